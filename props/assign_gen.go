@@ -23,13 +23,13 @@ func generateAssign(g *draw.Gen, _ spec.Release) spec.AssignInput {
 	g.Maybe(70, func() {
 		part := capacity * int64(g.Int(0, 0, 63)) / 64
 		rounds := usable * int64(g.Int(1, 1, 4))
-		app.CoresLeft = new(g.Amount(0, 4, int32(min(capacity*step+2, top)), top, capacity*step, part*step, rounds*step))
+		app.CoresLeft = new(g.Amount(0, 4, saturated(capacity*step+2), top, capacity*step, part*step, rounds*step))
 	})
 	g.Sometimes(25, func() { app.Executors = g.Amount(0, 0, 4, top) })
 	g.Maybe(35, func() {
 		running := int64(app.Executors)
 		some := running + usable*int64(g.Int(0, 0, 15))/16
-		app.ExecutorLimit = new(g.Amount(0, 2, int32(min(running+6, top)), top, running, some, running+usable, running+capacity))
+		app.ExecutorLimit = new(g.Amount(0, 2, saturated(running+6), top, running, some, running+usable, running+capacity))
 	})
 
 	// The model and Spark pay for each step, so only a rare case deals many thousands.
@@ -57,8 +57,8 @@ func generateWorkers(g *draw.Gen, app spec.App) []spec.Worker {
 			mostCores = min(mostCores, 64*step)
 		}
 		fit := int64(g.Int(1, 1, 8))
-		w := spec.Worker{CoresFree: g.Amount(0, 3, int32(min(4*step+4, top)), int32(mostCores), fit*step)}
-		w.MemoryFreeMB = g.Amount(0, 2, int32(min(8*memory+4, top)), top,
+		w := spec.Worker{CoresFree: g.Amount(0, 3, saturated(4*step+4), int32(mostCores), fit*step)}
+		w.MemoryFreeMB = g.Amount(0, 2, saturated(8*memory+4), top,
 			memory, fit*memory, int64(w.CoresFree)/step*memory, top)
 		if len(workers) > 0 {
 			g.Sometimes(twins, func() {

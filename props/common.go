@@ -55,3 +55,8 @@ func clonePointer[T any](p *T) *T {
 func samePointee[T comparable](a, b *T) bool {
 	return a == b || a != nil && b != nil && *a == *b
 }
+
+func equal[T comparable](a, b T) bool { return a == b }
+
+// saturated narrows an amount that may have passed top.
+func saturated(amount int64) int32 { return int32(min(amount, top)) }

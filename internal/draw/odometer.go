@@ -26,6 +26,9 @@ func (o *Odometer) Int(r *Range) int64 {
 	return w.value
 }
 
+// Rewind starts the current sequence again.
+func (o *Odometer) Rewind() { o.at = 0 }
+
 // Advance moves to the next sequence, and reports whether there was one.
 func (o *Odometer) Advance() bool {
 	last := len(o.wheels) - 1

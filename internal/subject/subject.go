@@ -77,6 +77,18 @@ type Class[In, Out any] struct {
 // RefusedClass is the class of the inputs that Spark rejects.
 const RefusedClass = "refused"
 
+// ClassNames lists the classes, with [RefusedClass] last if the subject has it.
+func (d *Def[In, Out]) ClassNames() []string {
+	names := make([]string, 0, len(d.Classes)+1)
+	for _, class := range d.Classes {
+		names = append(names, class.Name)
+	}
+	if d.Refuses {
+		names = append(names, RefusedClass)
+	}
+	return names
+}
+
 // Generator returns the subject's generator for the wanted releases, or nil if it has none of them.
 func (d *Def[In, Out]) Generator(wanted []spec.Release) func(*draw.Gen) In {
 	releases := d.Among(wanted)
