@@ -4,6 +4,7 @@
 package props
 
 import (
+	"github.com/allot/allot/internal/engine"
 	"github.com/allot/allot/internal/subject"
 )
 
@@ -13,4 +14,16 @@ type Subject[In, Out any] subject.Handle[In, Out]
 
 func publish[In, Out any](def *subject.Def[In, Out]) Subject[In, Out] {
 	return Subject[In, Out](def.Handle())
+}
+
+// Name is the subject's name in case files, flags and reports.
+func (s Subject[In, Out]) Name() string { return subject.Handle[In, Out](s).Def().Name }
+
+// Check judges candidate on one input. It returns nil if the answer is right,
+// and otherwise an error that shows the failed law and both answers.
+//
+// For an input outside the format the error wraps spec.ErrInvalid, and candidate
+// is not called. If candidate returns errors.ErrUnsupported, so does Check.
+func (s Subject[In, Out]) Check(candidate func(In) (Out, error), in In) error {
+	return engine.CheckOne(subject.Handle[In, Out](s).Def(), candidate, in)
 }

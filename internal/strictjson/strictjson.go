@@ -38,6 +38,16 @@ func Marshal(v any) Raw {
 	return text
 }
 
+// WriteIndented is [Marshal] for a document that people may read too.
+func WriteIndented(w io.Writer, v any) error {
+	text := Marshal(v)
+	if err := text.Indent(jsontext.WithIndent("  ")); err != nil {
+		return err
+	}
+	_, err := w.Write(append(text, '\n'))
+	return err
+}
+
 // Error says what is wrong, and where in the value.
 type Error struct {
 	Path, Cause string

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/allot/allot/internal/draw"
+	"github.com/allot/allot/internal/value"
 	"github.com/allot/allot/model/spec"
 )
 
@@ -65,6 +66,13 @@ type Law[In, Out any] struct {
 	AnyPolicy bool
 }
 
+// ReadsAny says whether the law reads any part of the given output fields.
+func (l *Law[In, Out]) ReadsAny(fields []string) bool {
+	return slices.ContainsFunc(l.Reads, func(read string) bool {
+		return slices.ContainsFunc(fields, func(field string) bool { return value.Covers(read, field) || value.Covers(field, read) })
+	})
+}
+
 // Class is a kind of input. Runs count it, and a list of known differences can name it.
 type Class[In, Out any] struct {
 	Name string
@@ -76,18 +84,6 @@ type Class[In, Out any] struct {
 
 // RefusedClass is the class of the inputs that Spark rejects.
 const RefusedClass = "refused"
-
-// ClassNames lists the classes, with [RefusedClass] last if the subject has it.
-func (d *Def[In, Out]) ClassNames() []string {
-	names := make([]string, 0, len(d.Classes)+1)
-	for _, class := range d.Classes {
-		names = append(names, class.Name)
-	}
-	if d.Refuses {
-		names = append(names, RefusedClass)
-	}
-	return names
-}
 
 // Generator returns the subject's generator for the wanted releases, or nil if it has none of them.
 func (d *Def[In, Out]) Generator(wanted []spec.Release) func(*draw.Gen) In {

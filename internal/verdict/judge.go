@@ -45,25 +45,19 @@ func New[In, Out any](def *subject.Def[In, Out], leniency Leniency) *Judge[In, O
 		j.sameOutput = value.Equal[Out]
 	}
 	for i, law := range def.Laws {
-		if leniency.LawsOnly && !law.AnyPolicy || overlap(law.Reads, leniency.Ignore) {
+		if leniency.LawsOnly && !law.AnyPolicy || law.ReadsAny(leniency.Ignore) {
 			j.Skipped |= 1 << i
 		}
 		if slices.Contains(leniency.Known, law.Name) {
 			j.knownLaws |= 1 << i
 		}
 	}
-	for i, name := range def.ClassNames() {
-		if slices.Contains(leniency.Known, name) {
+	for i, class := range def.Info().Classes {
+		if slices.Contains(leniency.Known, class.Name) {
 			j.knownClasses |= 1 << i
 		}
 	}
 	return j
-}
-
-func overlap(reads, ignored []string) bool {
-	return slices.ContainsFunc(reads, func(read string) bool {
-		return slices.ContainsFunc(ignored, func(field string) bool { return value.Covers(read, field) || value.Covers(field, read) })
-	})
 }
 
 // Trial is one case, between asking the model and hearing the candidate.
@@ -206,4 +200,11 @@ func (j *Judge[In, Out]) Visible(out Out) Out {
 		return out
 	}
 	return value.Without(out, j.leniency.Ignore)
+}
+
+// Detach copies a failed result, since a candidate may reuse the memory of its answer.
+func (*Judge[In, Out]) Detach(result *Result[Out]) Result[Out] {
+	detached, failure := *result, *result.Failure
+	failure.Got.Out, detached.Failure = value.Clone(failure.Got.Out), &failure
+	return detached
 }

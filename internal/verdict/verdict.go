@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime/debug"
 	"strings"
+	"time"
 )
 
 // The checks that every subject has. Any other failed check is one of its laws.
@@ -67,6 +68,25 @@ func Call[In, Out any](f func(In) (Out, error), in In) (answer Answer[Out]) {
 	}()
 	answer.Out, answer.Err = f(in)
 	return answer
+}
+
+// CallWithin is [Call] with a timeout. Go cannot stop a function that hangs, so it is left running.
+func CallWithin[In, Out any](timeout time.Duration, f func(In) (Out, error), in In) Answer[Out] {
+	done := make(chan Answer[Out], 1)
+	go func() { done <- Call(f, in) }()
+	timer := time.NewTimer(timeout)
+	defer timer.Stop()
+	select {
+	case answer := <-done:
+		return answer
+	case <-timer.C:
+		return Answer[Out]{Err: Hung(timeout)}
+	}
+}
+
+// Hung is the breakdown of a candidate that ran past its timeout.
+func Hung(timeout time.Duration) *Breakdown {
+	return &Breakdown{Check: Hang, Cause: fmt.Sprintf("no answer within %v", timeout), Costly: true}
 }
 
 // panicSite is the top of the stack that is panicking, without the frames of the recovery.

@@ -1,0 +1,18 @@
+package fuzz_test
+
+import (
+	"testing"
+
+	"github.com/allot/allot/fuzz"
+	"github.com/allot/allot/impl"
+	"github.com/allot/allot/model/spec"
+	"github.com/allot/allot/props"
+)
+
+var everyRelease = props.Spark(spec.Spark24, spec.Spark35, spec.Spark41)
+
+func FuzzAssign(f *testing.F) { fuzz.Run(f, props.Assign(), impl.Assign, everyRelease) }
+
+func FuzzTarget(f *testing.F) { fuzz.Run(f, props.Target(), impl.Target, everyRelease) }
+
+func FuzzNormalize(f *testing.F) { fuzz.Run(f, props.Normalize(), impl.Normalize, everyRelease) }

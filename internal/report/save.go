@@ -1,0 +1,30 @@
+package report
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/allot/allot/internal/casefile"
+)
+
+// Save writes the finding as a case file in dir, and sets its File. The name
+// comes from the content, so a repeat lands on the same file and nothing else does.
+func (f *Finding) Save(subject, dir string) error {
+	saved := casefile.Case{
+		Subject: subject, Name: f.Name, Note: "a candidate failed " + subject + "/" + f.Check, Source: f.Source,
+		Input: f.Input, Want: f.Want, WantError: f.WantError,
+	}
+	line := saved.Line()
+	sum := sha256.Sum256(line)
+	name := filepath.Join(dir, fmt.Sprintf("%s-%s-%x.jsonl", subject, f.Check, sum[:4]))
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	if err := os.WriteFile(name, line, 0o666); err != nil {
+		return err
+	}
+	f.File = name
+	return nil
+}
