@@ -46,6 +46,29 @@ type Report struct {
 	Notices  []string  `json:"notices,omitzero"`
 	Seconds  float64   `json:"seconds"`
 	Subjects []Subject `json:"subjects"`
+	// Targets are those of a fuzzing campaign.
+	Targets []Target `json:"targets,omitzero"`
+}
+
+// Target is what a campaign did with one native fuzz target.
+type Target struct {
+	Name string `json:"name"`
+	// Subject names the entry of Subjects that holds the target's findings.
+	Subject string `json:"subject"`
+	// Shard is the index of the shard that ran the target, in a merged report.
+	Shard int `json:"shard,omitzero"`
+	// Progress has the target's totals at some moments, in order. The last is its end.
+	Progress []Sample `json:"progress"`
+}
+
+// Sample is a target's totals so far.
+type Sample struct {
+	// Seconds counts from the start of the campaign.
+	Seconds    float64 `json:"seconds"`
+	Executions int64   `json:"executions"`
+	// Kept is how many inputs the fuzzer keeps for the coverage that they reach, earlier campaigns' included.
+	Kept     int64 `json:"kept"`
+	Findings int   `json:"findings"`
 }
 
 // Shard is one of Count disjoint shares of a run. Index starts at 1.
