@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/allot/allot/model/spec"
@@ -75,17 +76,16 @@ func (m *master) launchDriver(driver *masterDriver, w *masterWorker) {
 func (app *masterApp) stepCores() int32 { return valueOr(app.coresPerExecutor, 1) }
 
 // usableWorkers are those that could hold one of the app's executors, in id order: the shuffle is for drivers only.
-func (m *master) usableWorkers(app *masterApp) (usable []*masterWorker) {
+func (m *master) usableWorkers(app *masterApp) []*masterWorker {
 	cores, memory := app.stepCores(), app.memory
-	for _, w := range m.workers {
-		if w.fits(cores, memory) {
-			usable = append(usable, w)
-		}
+	if !slices.ContainsFunc(m.workers, func(w *masterWorker) bool { return w.fits(cores, memory) }) {
+		return nil
 	}
-	return usable
+	return slices.DeleteFunc(slices.Clone(m.workers), func(w *masterWorker) bool { return !w.fits(cores, memory) })
 }
 
-// startExecutors launches what [Assign] gives the app, worker by worker in the order of their rank.
+// startExecutors launches what [Assign] gives the app, worker by worker in
+// the order of their rank: most free cores first, and among equals the greater id.
 func (m *master) startExecutors(app *masterApp) {
 	usable := m.usableWorkers(app)
 	if len(usable) == 0 || m.usage.pastLimit() != nil {
@@ -108,7 +108,14 @@ func (m *master) startExecutors(app *masterApp) {
 		m.usage.steps += spec.MaxExpansion + 1 // nothing else can be wrong with this input
 		return
 	}
-	for _, i := range rankWorkers(pass) {
+	var givers []int
+	for i, share := range slices.Backward(shares.Workers) {
+		if share.Executors > 0 {
+			givers = append(givers, i)
+		}
+	}
+	slices.SortStableFunc(givers, func(a, b int) int { return cmp.Compare(usable[b].coresFree, usable[a].coresFree) })
+	for _, i := range givers {
 		share := shares.Workers[i]
 		m.usage.steps += int64(share.Cores / app.stepCores())
 		m.usage.countLaunches(share.Executors, usable[i])
