@@ -97,7 +97,8 @@ final class Handle {
     Handle copy = of(ALLOCATOR.newInstance(object.getClass()));
     for (Field field : members().instanceFields()) {
       Handle value = get(field);
-      boolean mutable = field.getType().getName().startsWith("scala.collection.mutable.");
+      boolean mutable =
+          value.object != null && field.getType().getName().startsWith("scala.collection.mutable.");
       copy.set(field, mutable ? value.call("clone") : value);
     }
     return copy;

@@ -80,7 +80,10 @@ final class Members {
     }
     List<Method> found = new ArrayList<>(all);
     found.removeIf(method -> !isNamed(method.getName(), name));
-    found.forEach(method -> method.setAccessible(true));
+    // The JDK's own classes are closed, and only their public methods are needed.
+    if (type.getClassLoader() != null) {
+      found.forEach(method -> method.setAccessible(true));
+    }
     found.sort(Comparator.comparingInt(Method::getParameterCount));
     return found;
   }

@@ -9,7 +9,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Stands in for an interface. Void methods do nothing; any other needs an answer, or is a fault. */
+/** Stands in for an interface. A method given no answer does nothing if void, else is a fault. */
 final class Stub implements InvocationHandler {
   private final Map<String, Function<Object[], Object>> answers = new HashMap<>();
 

@@ -30,6 +30,13 @@ final class Subjects {
     add("assign", "AssignSubject", CORE, Release.values());
     add("target", "TargetSubject", CORE, Release.values());
     add("normalize", "NormalizeSubject", HADOOP, Release.values());
+    add("container", "ContainerSubject", YARN, Release.values());
+    add("pod", "PodSubject", KUBERNETES, SPARK_3_5, SPARK_4_1);
+    add("backend", "BackendSubject", MESOS, SPARK_2_4);
+    add("dynamic", "DynamicSubject", CORE, Release.values());
+    add("master", "MasterSubject", CORE, Release.values());
+    add("stages", "StagesSubject", CORE, Release.values());
+    add("taskset", "TaskSetSubject", CORE, Release.values());
   }
 
   private void add(String subject, String className, String module, Release... releases) {
