@@ -1,0 +1,143 @@
+package props_test
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/leanovate/gopter"
+	"github.com/leanovate/gopter/gen"
+	"github.com/leanovate/gopter/prop"
+
+	"github.com/allot/allot/model"
+	"github.com/allot/allot/model/spec"
+)
+
+type dynamicFunc = func(spec.DynamicInput) (spec.DynamicOutput, error)
+
+func checkSeeded(tests int, property gopter.Prop) *gopter.TestResult {
+	parameters := gopter.DefaultTestParametersWithSeed(1)
+	parameters.MinSuccessfulTests, parameters.MaxSize = tests, 40
+	return property.Check(parameters)
+}
+
+func expectOnlyFaultFails(t *testing.T, name string, sound, faulty *gopter.TestResult) {
+	t.Helper()
+	if !sound.Passed() {
+		t.Errorf("%s: the model fails (%v, %v %v)", name, sound.Status, sound.Labels, sound.Error)
+		for _, argument := range sound.Args {
+			t.Logf("%+v", argument.Arg)
+		}
+	}
+	if faulty.Status != gopter.TestFailed {
+		t.Errorf("%s: the planted fault ends in %v (%v)", name, faulty.Status, faulty.Error)
+	}
+}
+
+// editedDynamic is the model, asked about an edited copy of the input.
+func editedDynamic(edit func(*spec.DynamicInput)) dynamicFunc {
+	return func(in spec.DynamicInput) (spec.DynamicOutput, error) {
+		in.Events = slices.Clone(in.Events)
+		edit(&in)
+		return model.Dynamic(in)
+	}
+}
+
+func eachDynamicEvent(edit func(*spec.DynamicEvent)) func(*spec.DynamicInput) {
+	return func(in *spec.DynamicInput) {
+		for i := range in.Events {
+			edit(&in.Events[i])
+		}
+	}
+}
+
+// genTimeline builds a timeline from those of some random commands that are valid in their place.
+func genTimeline() gopter.Gen {
+	return gopter.CombineGens(genCluster(), gen.SliceOf(genClusterCommand())).Map(func(drawn []any) spec.DynamicInput {
+		state := drawn[0].(cluster)
+		for _, command := range drawn[1].([]clusterCommand) {
+			if command.PreCondition(state) {
+				state = command.NextState(state).(cluster)
+			}
+		}
+		return state.timeline
+	})
+}
+
+func TestDynamicRelations(t *testing.T) {
+	const delay = 700
+	for name, c := range map[string]struct {
+		change func(*spec.DynamicInput)
+		adjust func(*spec.DynamicOutput) // what the change does to the answer, if anything
+		fault  func(*spec.DynamicInput)
+	}{
+		"3.5 and 4.1 agree": {
+			change: func(in *spec.DynamicInput) {
+				if in.Spark == spec.Spark41 {
+					in.Spark = spec.Spark35
+				}
+			},
+			fault: func(in *spec.DynamicInput) {
+				if in.Spark == spec.Spark35 {
+					in.Spark = spec.Spark24
+				}
+			},
+		},
+		"a timeout's milliseconds do not matter": {
+			change: func(in *spec.DynamicInput) {
+				in.BacklogTimeoutMS, in.IdleTimeoutMS = new(*in.BacklogTimeoutMS+999), new(*in.IdleTimeoutMS+999)
+			},
+			fault: func(in *spec.DynamicInput) { in.IdleTimeoutMS = new(*in.IdleTimeoutMS + 500) },
+		},
+		"initial and instances are interchangeable": {
+			change: func(in *spec.DynamicInput) { in.Initial, in.Instances = in.Instances, in.Initial },
+			fault:  func(in *spec.DynamicInput) { in.Instances = 0 },
+		},
+		"stage ids are only names": {
+			change: eachDynamicEvent(func(e *spec.DynamicEvent) { e.Stage = 1000 - e.Stage }),
+			fault: eachDynamicEvent(func(e *spec.DynamicEvent) {
+				if e.Stage == 0 && e.Kind == spec.DynamicStageSubmitted {
+					e.Tasks++
+				}
+			}),
+		},
+		"an event may as well come at the next tick": {
+			change: func(in *spec.DynamicInput) {
+				eachDynamicEvent(func(e *spec.DynamicEvent) { e.AtMS = min((e.AtMS+99)/100*100, in.UntilMS) })(in)
+			},
+			fault: eachDynamicEvent(func(e *spec.DynamicEvent) { e.AtMS -= e.AtMS % 100 }),
+		},
+		"starting whole ticks later delays all but the first request": {
+			change: func(in *spec.DynamicInput) {
+				in.UntilMS += delay
+				eachDynamicEvent(func(e *spec.DynamicEvent) { e.AtMS += delay })(in)
+			},
+			adjust: func(out *spec.DynamicOutput) {
+				for i := range out.Requests[1:] {
+					out.Requests[i+1].AtMS += delay
+				}
+				for i := range out.Kills {
+					out.Kills[i].AtMS += delay
+				}
+			},
+			fault: eachDynamicEvent(func(e *spec.DynamicEvent) { e.AtMS -= e.AtMS % 1000 }),
+		},
+	} {
+		check := func(answer dynamicFunc) *gopter.TestResult {
+			return checkSeeded(150, prop.ForAllNoShrink(func(in spec.DynamicInput) (bool, error) {
+				want, err := answer(in)
+				if err != nil {
+					return false, err
+				}
+				if c.adjust != nil {
+					c.adjust(&want)
+				}
+				in.Events = slices.Clone(in.Events)
+				c.change(&in)
+				got, err := answer(in)
+				return reflect.DeepEqual(got, want), err
+			}, genTimeline()))
+		}
+		expectOnlyFaultFails(t, name, check(model.Dynamic), check(editedDynamic(c.fault)))
+	}
+}
