@@ -2,6 +2,7 @@ package impl_test
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -108,6 +109,9 @@ func TestDynamicSizeLimit(t *testing.T) {
 	retries := workload.DynamicIdle(997, 0)
 	retries.Min, retries.IdleTimeoutMS, retries.UntilMS = 0, new(int32(0)), 1_000_999
 	retries.Events = append(retries.Events, spec.DynamicEvent{Kind: spec.DynamicUnreachable})
+	for i := range 997 {
+		retries.Events[i].Executor = fmt.Sprintf("%04d", i) // in text order already, which spares the model's sort
+	}
 	// With more executors for the last tick, the size is at the limit or one past it.
 	withMore := func(count int32) spec.DynamicInput {
 		in := retries
@@ -130,17 +134,19 @@ func TestDynamicSizeLimit(t *testing.T) {
 		return in
 	}
 
+	// The model takes seconds to get to the limit, so it is asked only where its count could be off.
 	for name, c := range map[string]struct {
-		in   spec.DynamicInput
-		want error
+		in    spec.DynamicInput
+		want  error
+		sides int
 	}{
-		"at the limit":       {withMore(9), nil},
-		"one past it":        {withMore(10), spec.ErrInvalid},
-		"weeks of retries":   {weeks, spec.ErrInvalid},
-		"too many newcomers": {newcomers(4_472), spec.ErrInvalid},
-		"one newcomer fewer": {newcomers(4_471), nil},
+		"at the limit":       {withMore(9), nil, 2},
+		"one past it":        {withMore(10), spec.ErrInvalid, 2},
+		"weeks of retries":   {weeks, spec.ErrInvalid, 1},
+		"too many newcomers": {newcomers(4_472), spec.ErrInvalid, 2},
+		"one newcomer fewer": {newcomers(4_471), nil, 1},
 	} {
-		for _, side := range dynamicSides {
+		for _, side := range dynamicSides[:c.sides] {
 			if _, err := side.answer(c.in); !errors.Is(err, c.want) {
 				t.Errorf("%s, %s: got %v, want %v", name, side.name, err, c.want)
 			}

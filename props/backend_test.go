@@ -8,9 +8,13 @@ import (
 	"github.com/leanovate/gopter/gen"
 	"github.com/leanovate/gopter/prop"
 
+	"github.com/allot/allot/impl"
 	"github.com/allot/allot/model"
 	"github.com/allot/allot/model/spec"
+	"github.com/allot/allot/props"
 )
+
+func TestBackend(t *testing.T) { suite(t, props.Backend(), impl.Backend) }
 
 func TestBackendRelations(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -37,9 +41,10 @@ func TestBackendRelations(t *testing.T) {
 			fault:  func(in spec.BackendInput, out *spec.BackendOutput) { out.Pending = max(in.Total-in.Existing, 0) },
 		},
 	} {
-		check := func(alter func(spec.BackendInput, *spec.BackendOutput)) *gopter.TestResult {
+		leave := func(spec.BackendInput, *spec.BackendOutput) {}
+		relation(t, name, leave, c.fault, func(alter func(spec.BackendInput, *spec.BackendOutput)) gopter.Prop {
 			amount := gen.OneGenOf(gen.Int32Range(0, 5), gen.Int32Range(0, math.MaxInt32-1))
-			return checkSeeded(1000, prop.ForAllNoShrink(func(total, existing, dying int32) bool {
+			return prop.ForAllNoShrink(func(total, existing, dying int32) bool {
 				in := spec.BackendInput{Spark: spec.Spark24, Total: total, Existing: existing, PendingRemoval: min(dying, existing)}
 				var answers [2]spec.BackendOutput
 				for i := range answers {
@@ -52,8 +57,7 @@ func TestBackendRelations(t *testing.T) {
 					c.change(&in)
 				}
 				return c.holds(answers[0], answers[1])
-			}, amount, amount, amount))
-		}
-		expectOnlyFaultFails(t, name, check(func(spec.BackendInput, *spec.BackendOutput) {}), check(c.fault))
+			}, amount, amount, amount)
+		})
 	}
 }

@@ -196,7 +196,9 @@ func saidBefore(out spec.DynamicOutput, now int32) (said []any) {
 
 func TestDynamicCommands(t *testing.T) {
 	drive := func(answer dynamicFunc) *gopter.TestResult {
-		return checkSeeded(100, commands.Prop(&commands.ProtoCommands{
+		parameters := gopter.DefaultTestParametersWithSeed(1)
+		parameters.MaxSize = 40
+		return commands.Prop(&commands.ProtoCommands{
 			InitialStateGen: genCluster(),
 			NewSystemUnderTestFunc: func(initial commands.State) commands.SystemUnderTest {
 				return &drivenTimeline{answer: answer, state: initial.(cluster)}
@@ -204,18 +206,21 @@ func TestDynamicCommands(t *testing.T) {
 			GenCommandFunc: func(commands.State) gopter.Gen {
 				return genClusterCommand().Map(func(c clusterCommand) commands.Command { return c })
 			},
-		}))
+		}).Check(parameters)
 	}
-	sound := drive(model.Dynamic)
+	if sound := drive(model.Dynamic); !sound.Passed() {
+		t.Errorf("the model breaks %q (%v, %v)", sound.Labels, sound.Status, sound.Error)
+		for _, arg := range sound.Args {
+			t.Log(arg.ArgFormatted)
+		}
+	}
 	for broken, fault := range map[string]func(*spec.DynamicInput){
 		"the past is fixed":                    eachDynamicEvent(func(e *spec.DynamicEvent) { e.AtMS -= e.AtMS % 1000 }),
 		"the target is within bounds":          func(in *spec.DynamicInput) { in.Min = 0 },
 		"the target settles at the need":       func(in *spec.DynamicInput) { in.TasksPerExecutor = new(int32(2)) },
 		"an idle surplus is killed in the end": func(in *spec.DynamicInput) { in.IdleTimeoutMS = nil },
 	} {
-		faulty := drive(editedDynamic(fault))
-		expectOnlyFaultFails(t, broken, sound, faulty)
-		if !slices.Contains(faulty.Labels, broken) {
+		if faulty := drive(editedDynamic(fault)); faulty.Status != gopter.TestFailed || !slices.Contains(faulty.Labels, broken) {
 			t.Errorf("the fault for %q breaks %q", broken, faulty.Labels)
 		}
 	}

@@ -9,30 +9,15 @@ import (
 	"github.com/leanovate/gopter/gen"
 	"github.com/leanovate/gopter/prop"
 
+	"github.com/allot/allot/impl"
 	"github.com/allot/allot/model"
 	"github.com/allot/allot/model/spec"
+	"github.com/allot/allot/props"
 )
 
 type dynamicFunc = func(spec.DynamicInput) (spec.DynamicOutput, error)
 
-func checkSeeded(tests int, property gopter.Prop) *gopter.TestResult {
-	parameters := gopter.DefaultTestParametersWithSeed(1)
-	parameters.MinSuccessfulTests, parameters.MaxSize = tests, 40
-	return property.Check(parameters)
-}
-
-func expectOnlyFaultFails(t *testing.T, name string, sound, faulty *gopter.TestResult) {
-	t.Helper()
-	if !sound.Passed() {
-		t.Errorf("%s: the model fails (%v, %v %v)", name, sound.Status, sound.Labels, sound.Error)
-		for _, argument := range sound.Args {
-			t.Logf("%+v", argument.Arg)
-		}
-	}
-	if faulty.Status != gopter.TestFailed {
-		t.Errorf("%s: the planted fault ends in %v (%v)", name, faulty.Status, faulty.Error)
-	}
-}
+func TestDynamic(t *testing.T) { suite(t, props.Dynamic(), impl.Dynamic) }
 
 // editedDynamic is the model, asked about an edited copy of the input.
 func editedDynamic(edit func(*spec.DynamicInput)) dynamicFunc {
@@ -53,7 +38,7 @@ func eachDynamicEvent(edit func(*spec.DynamicEvent)) func(*spec.DynamicInput) {
 
 // genTimeline builds a timeline from those of some random commands that are valid in their place.
 func genTimeline() gopter.Gen {
-	return gopter.CombineGens(genCluster(), gen.SliceOf(genClusterCommand())).Map(func(drawn []any) spec.DynamicInput {
+	return gopter.CombineGens(genCluster(), gen.SliceOfN(25, genClusterCommand())).Map(func(drawn []any) spec.DynamicInput {
 		state := drawn[0].(cluster)
 		for _, command := range drawn[1].([]clusterCommand) {
 			if command.PreCondition(state) {
@@ -123,8 +108,8 @@ func TestDynamicRelations(t *testing.T) {
 			fault: eachDynamicEvent(func(e *spec.DynamicEvent) { e.AtMS -= e.AtMS % 1000 }),
 		},
 	} {
-		check := func(answer dynamicFunc) *gopter.TestResult {
-			return checkSeeded(150, prop.ForAllNoShrink(func(in spec.DynamicInput) (bool, error) {
+		relation(t, name, model.Dynamic, editedDynamic(c.fault), func(answer dynamicFunc) gopter.Prop {
+			return prop.ForAllNoShrink(func(in spec.DynamicInput) (bool, error) {
 				want, err := answer(in)
 				if err != nil {
 					return false, err
@@ -136,8 +121,7 @@ func TestDynamicRelations(t *testing.T) {
 				c.change(&in)
 				got, err := answer(in)
 				return reflect.DeepEqual(got, want), err
-			}, genTimeline()))
-		}
-		expectOnlyFaultFails(t, name, check(model.Dynamic), check(editedDynamic(c.fault)))
+			}, genTimeline())
+		})
 	}
 }
