@@ -16,3 +16,7 @@ func FuzzAssign(f *testing.F) { fuzz.Run(f, props.Assign(), impl.Assign, everyRe
 func FuzzTarget(f *testing.F) { fuzz.Run(f, props.Target(), impl.Target, everyRelease) }
 
 func FuzzNormalize(f *testing.F) { fuzz.Run(f, props.Normalize(), impl.Normalize, everyRelease) }
+
+func FuzzDynamic(f *testing.F) { fuzz.Run(f, props.Dynamic(), impl.Dynamic, everyRelease) }
+
+func FuzzBackend(f *testing.F) { fuzz.Run(f, props.Backend(), impl.Backend, everyRelease) }

@@ -23,6 +23,8 @@ var All = []Entry{
 	entry(props.Assign(), impl.Assign),
 	entry(props.Target(), impl.Target),
 	entry(props.Normalize(), impl.Normalize),
+	entry(props.Dynamic(), impl.Dynamic),
+	entry(props.Backend(), impl.Backend),
 }
 
 func entry[In, Out any](s props.Subject[In, Out], optimized func(In) (Out, error)) Entry {
