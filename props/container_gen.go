@@ -105,11 +105,13 @@ func generateContainerMemory(g *draw.Gen, c *containerView, scale int) (request 
 	}
 	g.Maybe(odds, func() {
 		var anchor int64
-		switch g.Pick(0, 25, 25, 10, 25, 15) {
+		largest := largestHeap(room)
+		switch g.Pick(0, 25, 18, 12, 28, 17) {
 		case 0:
 			anchor = everydayMemory(g)
 		case 1:
-			anchor = roundHeap(g, factor)
+			c.MemoryMB = new(int32(min(roundHeap(g, factor), largest)))
+			return
 		case 2: // the share overtakes the floor
 			anchor = int64(min(float64(floor+1)/factor, top))
 		case 3: // the request needs no rounding
@@ -117,7 +119,7 @@ func generateContainerMemory(g *draw.Gen, c *containerView, scale int) (request 
 		default:
 			anchor = largestHeap(int64(c.maximum().MemoryMB) - extras)
 		}
-		c.MemoryMB = new(g.Amount(1, 2, 6000, int32(largestHeap(room)), anchor))
+		c.MemoryMB = new(g.Amount(1, 2, 6000, int32(largest), anchor))
 	})
 	return withOverhead(c.heap()) + extras
 }
