@@ -56,7 +56,7 @@ var times = measure{
 // Spark takes a minus off before it trims, so "- 1g" parses and " -1g" does not.
 func Size(text string, unit SizeUnit) (int64, error) {
 	unsigned, negative := strings.CutPrefix(text, "-")
-	size, fits, err := sizes.convert(trim(unsigned), int64(unit))
+	size, fits, err := sizes.convert(trim(unsigned), false, int64(unit))
 	switch {
 	case err != nil:
 		return 0, notA(text, sizes.name, err)
@@ -74,7 +74,7 @@ func Size(text string, unit SizeUnit) (int64, error) {
 // stops at the largest or the smallest value.
 func Time(text string, unit time.Duration) (int64, error) {
 	unsigned, negative := strings.CutPrefix(trim(text), "-")
-	length, fits, err := times.convert(unsigned, int64(unit))
+	length, fits, err := times.convert(unsigned, negative, int64(unit))
 	switch {
 	case err != nil:
 		return 0, notA(text, times.name, err)
@@ -82,8 +82,6 @@ func Time(text string, unit time.Duration) (int64, error) {
 		return math.MinInt64, nil
 	case !fits:
 		return math.MaxInt64, nil
-	case negative:
-		return -length, nil
 	}
 	return length, nil
 }
@@ -91,7 +89,7 @@ func Time(text string, unit time.Duration) (int64, error) {
 var errTooLarge = errors.New("it does not fit in 64 bits")
 
 // convert reads digits and an optional suffix as a number of the unit, and says whether that fits in 64 bits.
-func (m measure) convert(text string, unit int64) (amount int64, fits bool, err error) {
+func (m measure) convert(text string, negative bool, unit int64) (amount int64, fits bool, err error) {
 	suffix := strings.TrimLeft(text, "0123456789")
 	digits := text[:len(text)-len(suffix)]
 	written, known := m.units[strings.ToLower(suffix)]
@@ -110,6 +108,9 @@ func (m measure) convert(text string, unit int64) (amount int64, fits bool, err 
 		return 0, false, fmt.Errorf("the unit %.20q is not %s", suffix, m.unitList)
 	}
 
+	if negative {
+		digits = "-" + digits
+	}
 	amount, err = strconv.ParseInt(digits, 10, 64)
 	if err != nil {
 		return 0, false, errTooLarge
@@ -118,7 +119,7 @@ func (m measure) convert(text string, unit int64) (amount int64, fits bool, err 
 		return amount / (unit / written), true, nil
 	}
 	ratio := written / unit
-	return amount * ratio, amount <= math.MaxInt64/ratio, nil
+	return amount * ratio, math.MinInt64/ratio <= amount && amount <= math.MaxInt64/ratio, nil
 }
 
 // Int parses a signed decimal number of 32 bits. Leading zeros do not make it octal.

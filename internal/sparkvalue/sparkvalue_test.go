@@ -50,7 +50,8 @@ func TestTime(t *testing.T) {
 	check(t, func(text string) (int64, error) { return sparkvalue.Time(text, time.Second) },
 		map[string]int64{
 			"60": 60, "60s": 60, "1500ms": 1, "500ms": 0, "2000000us": 2, "2m": 120, "2MIN": 120, " 1h ": 3600, "1d": 86400,
-			" -5s": -5, "-1500ms": -1, "9223372036854775807d": math.MaxInt64, "-9223372036854775807d": math.MinInt64,
+			"-9223372036854775808": math.MinInt64,
+			" -5s":                 -5, "-1500ms": -1, "9223372036854775807d": math.MaxInt64, "-9223372036854775807d": math.MinInt64,
 		},
 		map[string]string{
 			"": "no digits", "1.5s": "fractions", "60 s": "blank", "60sec": `unit "sec"`, "5ns": "unit", "+5s": "start with a digit",
