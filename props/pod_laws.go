@@ -9,19 +9,9 @@ import (
 
 // A pod's memory is one sum of many parts, and the first law that fails names a
 // finding. So the laws that can tell exactly which part is missing or extra come
-// first, and the overhead's laws get the blame only for what is left.
+// first, and the overhead's laws get the blame only for what is left. Those have a
+// law for each source of the overhead, so a fault in one cannot shrink to another.
 var podLaws = []subject.Law[spec.PodInput, spec.PodOutput]{
-	podLaw{
-		name: "memory-covers-heap", anyPolicy: true, reads: podMemory,
-		says: "The pod's memory is at least the heap.",
-		when: "the overhead is not negative", applies: func(p podView) bool { return p.overhead() >= 0 },
-		check: func(p podView, out spec.PodOutput) error {
-			if out.MemoryMB < p.heap() {
-				return fmt.Errorf("%d MiB for a heap of %d", out.MemoryMB, p.heap())
-			}
-			return nil
-		},
-	}.law(),
 	podLaw{
 		name: "pyspark-memory-added", reads: podMemory,
 		says: "The pod is not short by its PySpark memory.",
@@ -49,18 +39,6 @@ var podLaws = []subject.Law[spec.PodInput, spec.PodOutput]{
 		check:   podNotOffBy("includes the off-heap size", func(p podView) int64 { return p.mb(podOffHeapSizeKey, 0) }),
 	}.law(),
 	podLaw{
-		name: "memory-covers-every-part", anyPolicy: true, reads: podMemory,
-		says:    "The pod's memory is at least the heap, the off-heap memory and the PySpark memory together.",
-		when:    "the pod has either of the last two",
-		applies: func(p podView) bool { return p.offHeap()+p.pySpark() > 0 },
-		check: func(p podView, out spec.PodOutput) error {
-			if p.overheadIn(out) < 0 {
-				return fmt.Errorf("%d MiB for a heap of %d, %d off-heap and %d for PySpark", out.MemoryMB, p.heap(), p.offHeap(), p.pySpark())
-			}
-			return nil
-		},
-	}.law(),
-	podLaw{
 		name: "explicit-overhead-obeyed", reads: podMemory,
 		says: "The overhead is memoryOverhead, whatever the factors, the floor and the old name say.",
 		when: "memoryOverhead is set", applies: func(p podView) bool { return p.has(p.keys.overhead) },
@@ -71,6 +49,17 @@ var podLaws = []subject.Law[spec.PodInput, spec.PodOutput]{
 		says: "The overhead is spark.yarn.ROLE.memoryOverhead.",
 		when: "only that old name is set", applies: func(p podView) bool { return p.overheadKey() == p.keys.oldOverhead },
 		check: podOverheadIs("the old name's value", podView.overhead),
+	}.law(),
+	podLaw{
+		name: "memory-covers-heap", anyPolicy: true, reads: podMemory,
+		says: "The pod's memory is at least the heap.",
+		when: "the overhead is not negative", applies: func(p podView) bool { return p.overhead() >= 0 },
+		check: func(p podView, out spec.PodOutput) error {
+			if out.MemoryMB < p.heap() {
+				return fmt.Errorf("%d MiB for a heap of %d", out.MemoryMB, p.heap())
+			}
+			return nil
+		},
 	}.law(),
 	podLaw{
 		name: "overhead-at-least-floor", reads: podMemory,
@@ -97,6 +86,18 @@ var podLaws = []subject.Law[spec.PodInput, spec.PodOutput]{
 		when:    "it is computed and the heap times the factor is at most the floor",
 		applies: func(p podView) bool { return p.computes() && p.share() <= p.floor() },
 		check:   podOverheadIs("the floor", podView.floor),
+	}.law(),
+	podLaw{
+		name: "memory-covers-every-part", anyPolicy: true, reads: podMemory,
+		says:    "The pod's memory is at least the heap, the off-heap memory and the PySpark memory together.",
+		when:    "the pod has either of the last two",
+		applies: func(p podView) bool { return p.offHeap()+p.pySpark() > 0 },
+		check: func(p podView, out spec.PodOutput) error {
+			if p.overheadIn(out) < 0 {
+				return fmt.Errorf("%d MiB for a heap of %d, %d off-heap and %d for PySpark", out.MemoryMB, p.heap(), p.offHeap(), p.pySpark())
+			}
+			return nil
+		},
 	}.law(),
 	podLaw{
 		name: "cpu-request-within-limit", anyPolicy: true, reads: []string{"cpu_request_millis", "cpu_limit_millis"},
