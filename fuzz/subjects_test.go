@@ -20,3 +20,7 @@ func FuzzNormalize(f *testing.F) { fuzz.Run(f, props.Normalize(), impl.Normalize
 func FuzzDynamic(f *testing.F) { fuzz.Run(f, props.Dynamic(), impl.Dynamic, everyRelease) }
 
 func FuzzBackend(f *testing.F) { fuzz.Run(f, props.Backend(), impl.Backend, everyRelease) }
+
+func FuzzContainer(f *testing.F) { fuzz.Run(f, props.Container(), impl.Container, everyRelease) }
+
+func FuzzPod(f *testing.F) { fuzz.Run(f, props.Pod(), impl.Pod, everyRelease) }

@@ -25,6 +25,8 @@ var All = []Entry{
 	entry(props.Normalize(), impl.Normalize),
 	entry(props.Dynamic(), impl.Dynamic),
 	entry(props.Backend(), impl.Backend),
+	entry(props.Container(), impl.Container),
+	entry(props.Pod(), impl.Pod),
 }
 
 func entry[In, Out any](s props.Subject[In, Out], optimized func(In) (Out, error)) Entry {
