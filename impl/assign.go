@@ -3,6 +3,7 @@ package impl
 import (
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/allot/allot/model/spec"
@@ -22,113 +23,112 @@ func Assign(in spec.AssignInput) (spec.AssignOutput, error) {
 // worker to dst, and allocates nothing if dst has the room. On an error it
 // returns dst at its old length.
 func AppendAssign(dst []spec.Share, in spec.AssignInput) ([]spec.Share, error) {
-	if err := in.Validate(); err != nil {
-		return dst, err
+	// The workers are validated while they are first read, which saves a pass over them.
+	if len(in.Workers) > spec.MaxWorkers || (spec.AssignInput{App: in.App}).Validate() != nil {
+		return dst, in.Validate()
 	}
 	all := slices.Grow(dst, len(in.Workers))[:len(dst)+len(in.Workers)]
-	// Until the last step, a share's Cores holds a number of steps.
-	shares := all[len(dst):]
-
-	app := in.App
-	step := orDefault(app.CoresPerExecutor, 1)
-	room := max(orDefault(app.ExecutorLimit, math.MaxInt32)-app.Executors, 0)
-	wanted := orDefault(app.CoresLeft, math.MaxInt32) / step
-	var capacity int32
-	if app.CoresPerExecutor != nil {
-		capacity = fixedCapacities(shares, in.Workers, step, app.MemoryPerExecutorMB)
-		wanted = min(wanted, room)
-	} else {
-		capacity = elasticCapacities(shares, in.Workers, room, app.MemoryPerExecutorMB)
+	p := assignPass{
+		workers: in.Workers, shares: all[len(dst):],
+		step: orDefault(in.App.CoresPerExecutor, 1), memory: in.App.MemoryPerExecutorMB, elastic: in.App.CoresPerExecutor == nil,
 	}
-	if min(wanted, capacity) > spec.MaxExpansion {
+
+	// Start from every worker full. That is the answer unless a cap is lower.
+	cores, signs := p.fill()
+	if signs < 0 || cores > math.MaxInt32 {
+		return dst, in.Validate()
+	}
+	wanted := orDefault(in.App.CoresLeft, math.MaxInt32) / p.step
+	room := max(orDefault(in.App.ExecutorLimit, math.MaxInt32)-in.App.Executors, 0)
+	if !p.elastic {
+		wanted = min(wanted, room)
+	} else if room < p.executors {
+		p.keepFirst(room)
+	}
+	if min(wanted, p.steps) > spec.MaxExpansion {
 		return dst, fmt.Errorf("%w: app.cores_left: the pass deals more than %d steps", spec.ErrInvalid, spec.MaxExpansion)
 	}
 
-	if wanted < capacity {
-		level, rest, most := int32(0), wanted, int32(math.MaxInt32)
-		if orDefault(in.SpreadOut, true) {
-			level, rest = fillLevel(shares, wanted)
-			most = 1
-		}
-		serveByRank(shares, in.Workers, level, most, rest)
-	}
-	for i := range shares {
-		steps := shares[i].Cores
-		executors := steps
-		if app.CoresPerExecutor == nil {
-			executors = min(steps, 1)
-		}
-		shares[i] = spec.Share{Executors: executors, Cores: steps * step, MemoryMB: executors * app.MemoryPerExecutorMB}
+	switch {
+	case wanted >= p.steps:
+	case orDefault(in.SpreadOut, true):
+		// Whole rounds fill the workers to one level, and the last round goes by rank.
+		level, rest := p.fillLevel(wanted)
+		p.serveByRank(level, 1, rest)
+	default:
+		p.serveByRank(0, math.MaxInt32, wanted)
 	}
 	return all, nil
 }
 
-func fixedCapacities(shares []spec.Share, workers []spec.Worker, cores, memory int32) (total int32) {
-	for i, w := range workers {
-		fit := w.CoresFree / cores
-		if memory != 0 {
-			fit = min(fit, w.MemoryFreeMB/memory)
-		}
-		shares[i].Cores = fit
-		total += fit
-	}
-	return total
+// assignPass is a pass in progress. A step is one executor's cores, or one core of an elastic app.
+type assignPass struct {
+	workers      []spec.Worker
+	shares       []spec.Share
+	step, memory int32
+	elastic      bool
+
+	// steps is what the full workers hold in all. executors is their number, for an elastic app.
+	steps, executors int32
+	// coreBits is the OR of all free cores. It bounds any worker's cores, and so its steps.
+	coreBits int32
 }
 
-func elasticCapacities(shares []spec.Share, workers []spec.Worker, room, memory int32) (total int32) {
-	for i, w := range workers {
-		shares[i].Cores = 0
-		if w.MemoryFreeMB >= memory {
-			shares[i].Cores = w.CoresFree
-		}
+// stepsOf reads a share's steps: with one core a step they are its cores, and otherwise its executors.
+func (p *assignPass) stepsOf(share *spec.Share) int32 {
+	if p.elastic {
+		return share.Cores
 	}
-	serveByRank(shares, workers, 0, 1, room)
-	for i, w := range workers {
-		shares[i].Cores *= w.CoresFree
-		total += shares[i].Cores
-	}
-	return total
+	return share.Executors
 }
 
-func fillLevel(shares []spec.Share, steps int32) (level, rest int32) {
-	rest = steps
-	for bit := int32(1 << 30); bit != 0; bit >>= 1 {
-		var used int32
-		for i := range shares {
-			used += min(shares[i].Cores, level|bit)
+// fill gives each worker all that it can hold. For validation it returns the sum
+// of the free cores, and a number that is negative if any amount is.
+func (p *assignPass) fill() (cores int64, signs int32) {
+	shares, memory := p.shares[:len(p.workers)], p.memory
+	var steps, executors, coreBits int32
+	if p.elastic {
+		for i, w := range p.workers {
+			// Arithmetic stands in for a branch that mixed workers would mispredict.
+			launches := min(w.CoresFree, 1) &^ ((w.MemoryFreeMB - memory) >> 31)
+			shares[i] = spec.Share{Executors: launches, Cores: launches * w.CoresFree, MemoryMB: launches * memory}
+			steps, executors = steps+launches*w.CoresFree, executors+launches
+			cores, coreBits, signs = cores+int64(w.CoresFree), coreBits|w.CoresFree, signs|w.MemoryFreeMB
 		}
-		if used <= steps {
-			level, rest = level|bit, steps-used
+	} else {
+		step, byStep, byMemory := p.step, reciprocalOf(p.step), reciprocalOf(max(memory, 1))
+		var boundless int32 // makes any free memory enough for executors that need none
+		if memory == 0 {
+			boundless = math.MaxInt32
+		}
+		for i, w := range p.workers {
+			fit := min(byStep.divide(w.CoresFree), byMemory.divide(w.MemoryFreeMB|boundless))
+			shares[i] = spec.Share{Executors: fit, Cores: fit * step, MemoryMB: fit * memory}
+			steps += fit
+			cores, coreBits, signs = cores+int64(w.CoresFree), coreBits|w.CoresFree, signs|w.MemoryFreeMB
 		}
 	}
-	return level, rest
+	p.steps, p.executors, p.coreBits = steps, executors, coreBits
+	return cores, signs | coreBits
 }
 
-func serveByRank(shares []spec.Share, workers []spec.Worker, level, most, budget int32) {
-	var cut, spent int32
-	for bit := int32(1 << 30); bit != 0; bit >>= 1 {
-		var used int32
-		for i, w := range workers {
-			if w.CoresFree >= cut|bit {
-				used += min(max(shares[i].Cores-level, 0), most)
-			}
-		}
-		if used > budget {
-			cut |= bit
-		} else {
-			spent = used
-		}
+// keepFirst empties all but the first so many of an elastic app's usable workers.
+func (p *assignPass) keepFirst(count int32) {
+	p.serveByRank(0, 1, count)
+	p.steps = 0
+	for i, w := range p.workers {
+		p.shares[i].Cores *= w.CoresFree
+		p.steps += p.shares[i].Cores
 	}
-	budget -= spent
-	for i, w := range slices.Backward(workers) {
-		extra := min(max(shares[i].Cores-level, 0), most)
-		switch {
-		case w.CoresFree < cut:
-			extra = 0
-		case w.CoresFree == cut:
-			extra = min(extra, budget)
-			budget -= extra
-		}
-		shares[i].Cores = min(shares[i].Cores, level) + extra
-	}
+}
+
+// reciprocal is 2^63 over a divisor, rounded up. A multiplication by it replaces
+// a division, and is exact because both numbers are below 2^31.
+type reciprocal uint64
+
+func reciprocalOf(divisor int32) reciprocal { return math.MaxInt64/reciprocal(divisor) + 1 }
+
+func (r reciprocal) divide(amount int32) int32 {
+	quotient, _ := bits.Mul64(uint64(r), uint64(uint32(amount)<<1))
+	return int32(quotient)
 }

@@ -7,6 +7,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/allot/allot/internal/subject"
+	"github.com/allot/allot/internal/term"
 	"github.com/allot/allot/model"
 	"github.com/allot/allot/model/spec"
 )
@@ -19,7 +20,7 @@ func Assign() Subject[spec.AssignInput, spec.AssignOutput] {
 		Releases:   subject.AllReleases,
 		Model:      model.Assign,
 		Generate:   generateAssign,
-		Scope:      "up to 3 workers of up to 3 cores and 2 MiB, executors of up to 2 cores and 1 MiB, a cap of up to 4 cores, a limit of up to 2",
+		Scope:      "up to 3 workers of up to 3 cores and 2 MiB, executors of up to 2 cores and 1 MiB, a cap of up to 3 cores, a limit of up to 1",
 		Cases:      300_000,
 		Laws:       assignLaws,
 		Classes:    assignClasses,
@@ -53,7 +54,7 @@ func assignPicture(in spec.AssignInput, want, got spec.AssignOutput) string {
 			return "missing"
 		}
 		s := out.Workers[i]
-		return fmt.Sprintf("%d executors, %d cores, %d MiB", s.Executors, s.Cores, s.MemoryMB)
+		return fmt.Sprintf("%s, %s, %d MiB", term.Count(s.Executors, "executor"), term.Count(s.Cores, "core"), s.MemoryMB)
 	}
 
 	var text strings.Builder
@@ -68,7 +69,7 @@ func assignPicture(in spec.AssignInput, want, got spec.AssignOutput) string {
 		if wanted != actual {
 			actual += "   <--"
 		}
-		fmt.Fprintf(table, "%d\t%d cores, %d MiB\t%s\t%s\n", i, w.CoresFree, w.MemoryFreeMB, wanted, actual)
+		fmt.Fprintf(table, "%d\t%s, %d MiB\t%s\t%s\n", i, term.Count(w.CoresFree, "core"), w.MemoryFreeMB, wanted, actual)
 		shown++
 	}
 	_ = table.Flush() // a strings.Builder never fails

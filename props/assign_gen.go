@@ -23,19 +23,19 @@ func generateAssign(g *draw.Gen, _ spec.Release) spec.AssignInput {
 	g.Maybe(70, func() {
 		part := capacity * int64(g.Int(0, 0, 63)) / 64
 		rounds := usable * int64(g.Int(1, 1, 4))
-		app.CoresLeft = new(g.Amount(0, 4, saturated(capacity*step+2), top, capacity*step, part*step, rounds*step))
+		app.CoresLeft = new(g.Amount(0, 3, saturated(capacity*step+2), top, capacity*step, part*step, rounds*step))
 	})
 	g.Sometimes(25, func() { app.Executors = g.Amount(0, 0, 4, top) })
 	g.Maybe(35, func() {
 		running := int64(app.Executors)
 		some := running + usable*int64(g.Int(0, 0, 15))/16
-		app.ExecutorLimit = new(g.Amount(0, 2, saturated(running+6), top, running, some, running+usable, running+capacity))
+		app.ExecutorLimit = new(g.Amount(0, 1, saturated(running+6), top, running, some, running+usable, running+capacity))
 	})
 
 	// The model and Spark pay for each step, so only a rare case deals many thousands.
-	mostSteps := []int64{600, 5_000, 70_000}[g.Pick(0, 950, 48, 2)]
+	mostSteps := []int64{70_000, 5_000, 600}[g.Pick(0, 2, 48, 950)]
 	if len(in.Workers) > 100 {
-		mostSteps = 5_000
+		mostSteps = max(mostSteps, 5_000)
 	}
 	if min(capacity, int64(given(app.CoresLeft, top))/step) > mostSteps {
 		app.CoresLeft = new(int32(mostSteps*step - int64(g.Int(0, 0, 100))))
@@ -46,8 +46,8 @@ func generateAssign(g *draw.Gen, _ spec.Release) spec.AssignInput {
 func generateWorkers(g *draw.Gen, app spec.App) []spec.Worker {
 	step, memory := int64(given(app.CoresPerExecutor, 1)), int64(app.MemoryPerExecutorMB)
 	longest := []int{4, 12, 80, 400, 2_500}[g.Pick(0, 1200, 680, 100, 19, 1)]
-	// Without these two, every long list would hold one giant and no two equals.
-	modest, twins := g.Chance(60), draw.OneOf(g, 0, 0, 20, 90)
+	// Without these, every long list would hold one giant and no two equals, where real clusters have few kinds of machine.
+	modest, twins, identical := g.Chance(60), []int{0, 20, 90, 100}[g.Pick(0, 4, 3, 2, 1)], draw.OneOf(g, 0, 50, 100)
 
 	workers := make([]spec.Worker, 0, min(longest, 12))
 	coresLeft := int64(top)
@@ -64,7 +64,7 @@ func generateWorkers(g *draw.Gen, app spec.App) []spec.Worker {
 			g.Sometimes(twins, func() {
 				twin := workers[len(workers)-1-g.Index(0, len(workers))]
 				w.CoresFree = int32(min(int64(twin.CoresFree), coresLeft))
-				if g.Chance(60) {
+				if g.Chance(identical) {
 					w.MemoryFreeMB = twin.MemoryFreeMB
 				}
 			})

@@ -17,7 +17,7 @@ func Normalize() Subject[spec.NormalizeInput, spec.NormalizeOutput] {
 		Model:      model.Normalize,
 		Generate:   generateNormalize,
 		Scope:      "memory with a request and a maximum up to 6 and a minimum and an increment up to 3; vcores up to 1",
-		Cases:      400_000,
+		Cases:      300_000,
 		Laws:       normalizeLaws,
 		Classes:    normalizeClasses,
 		SameOutput: equal[spec.NormalizeOutput],

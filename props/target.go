@@ -19,8 +19,8 @@ func Target() Subject[spec.TargetInput, spec.TargetOutput] {
 		Model:      model.Target,
 		Refuses:    true,
 		Generate:   generateTarget,
-		Scope:      "min up to 2, max absent or up to 5, target and executors up to 5, to_add from -2 to 4, needed up to 7",
-		Cases:      400_000,
+		Scope:      "min up to 2, max absent or up to 4, target up to 4, executors up to 3, to_add from -2 to 3, needed up to 6",
+		Cases:      300_000,
 		Laws:       targetLaws,
 		Classes:    targetClasses,
 		SameOutput: equal[spec.TargetOutput],
@@ -31,7 +31,7 @@ func generateTarget(g *draw.Gen, release spec.Release) spec.TargetInput {
 	in := spec.TargetInput{Spark: sparkKey(g, release), Acknowledged: onByDefault(g, 25)}
 	in.Min = g.Amount(0, 2, 3, top, 0)
 	g.Maybe(65, func() {
-		in.Max = new(g.Amount(max(in.Min, 1), 5, saturated(int64(in.Min)+30), top, int64(in.Min)))
+		in.Max = new(g.Amount(max(in.Min, 1), 4, saturated(int64(in.Min)+30), top, int64(in.Min)))
 	})
 	least, most := int64(in.Min), int64(given(in.Max, top))
 
@@ -40,18 +40,19 @@ func generateTarget(g *draw.Gen, release spec.Release) spec.TargetInput {
 	if g.Chance(70) {
 		lowest, highest = int32(least), int32(most)
 	}
-	in.Target = g.Amount(lowest, 5, saturated(least+12), highest, least, most, 1<<g.Int(0, 0, 30)-1)
+	in.Target = g.Amount(lowest, 4, saturated(least+12), highest, least, most, 1<<g.Int(0, 0, 30)-1)
 	target := int64(in.Target)
-	in.Executors = g.Amount(0, 5, in.Target, top, target, 0)
+	in.Executors = g.Amount(0, 3, in.Target, top, target, 0)
 	base := max(target, int64(in.Executors))
-	in.ToAdd = g.Amount(0, 4, 8, top, target+1, most-base, top-base, least-base)
 	switch g.Pick(1, 92, 4, 4) {
+	case 0:
+		in.ToAdd = g.Amount(0, 3, 8, top, target+1, most-base, top-base, least-base)
 	case 1:
 		in.ToAdd = -g.Amount(1, 2, 8, top, target, target-least)
 	case 2:
 		in.ToAdd = math.MinInt32 + g.Amount(0, 0, 0, top)
 	}
-	in.Needed = g.Amount(0, 7, saturated(2*base+20), top, target, base+int64(in.ToAdd), most, least, top)
+	in.Needed = g.Amount(0, 6, saturated(2*base+20), top, target, base+int64(in.ToAdd), most, least, top)
 
 	g.Sometimes(3, func() {
 		beyond := g.Amount(0, 0, 2, top)

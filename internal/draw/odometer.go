@@ -1,5 +1,7 @@
 package draw
 
+import "slices"
+
 // Odometer is the driver that enumerates the small scope: every sequence of
 // choices in which each is at most its Small. Run the generator, call Advance,
 // and repeat until it returns false.
@@ -25,6 +27,9 @@ func (o *Odometer) Int(r *Range) int64 {
 	w.spent = r.allowedFrom(w.value+1) > r.Small
 	return w.value
 }
+
+// Clone returns an odometer at the start of the same sequence.
+func (o *Odometer) Clone() Odometer { return Odometer{wheels: slices.Clone(o.wheels)} }
 
 // Rewind starts the current sequence again.
 func (o *Odometer) Rewind() { o.at = 0 }

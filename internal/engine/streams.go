@@ -90,9 +90,15 @@ func (r *run[In, Out]) corpus() stream[In, Out] {
 }
 
 func (r *run[In, Out]) smallScope() stream[In, Out] {
+	// Counting the scope leaves bookmarks, so that no worker or shard has to walk through the others' cases.
+	const bookmarkEvery = 32
 	var whole int64
+	var bookmarks []draw.Odometer
 	counter := &draw.Odometer{}
 	for g, more := draw.New(counter), true; more; more = counter.Advance() {
+		if whole%bookmarkEvery == 0 {
+			bookmarks = append(bookmarks, counter.Clone())
+		}
 		r.generate(g)
 		whole++
 	}
@@ -112,7 +118,12 @@ func (r *run[In, Out]) smallScope() stream[In, Out] {
 		in := r.generate(g)
 		return cursor[In, Out]{
 			at: func(number int64) testCase[In, Out] {
-				for goal := position(number); reached < goal; reached++ {
+				goal := position(number)
+				if marked := goal - goal%bookmarkEvery; marked > reached+1 {
+					*odometer, reached = bookmarks[marked/bookmarkEvery].Clone(), marked
+					in = r.generate(g)
+				}
+				for ; reached < goal; reached++ {
 					odometer.Advance()
 					in = r.generate(g)
 				}

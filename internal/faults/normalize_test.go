@@ -60,4 +60,29 @@ var _ = plant(props.Normalize(), smallLimits, []fault[spec.NormalizeInput, spec.
 			return min(max(request/step*step, minimum), maximum)
 		}),
 	},
+
+	{
+		name: "the division is a float32's", origin: optimizing, small: func(in spec.NormalizeInput) bool { return in.Request.VCores == 0 },
+		answer: memoryRule(func(request, minimum, maximum, step int64) int64 {
+			return min(int64(math.Ceil(float64(float32(max(request, minimum))/float32(step))))*step, maximum)
+		}),
+	},
+	{
+		name: "a mask rounds to every multiple of 512", origin: optimizing, small: func(in spec.NormalizeInput) bool { return in.Maximum.MemoryMB <= 4096 },
+		answer: memoryRule(func(request, minimum, maximum, step int64) int64 {
+			if step%512 == 0 {
+				return min((max(request, minimum)+step-1)&^(step-1), maximum)
+			}
+			return min(ceilTo(max(request, minimum), step), maximum)
+		}),
+	},
+	{
+		name: "a fast path for the stock limits forgets the increment", origin: optimizing,
+		small: func(in spec.NormalizeInput) bool { return in.Request.MemoryMB <= 8192 },
+		answer: misread(impl.Normalize, func(in *spec.NormalizeInput) {
+			if in.Minimum.MemoryMB == 1024 && in.Maximum.MemoryMB == 8192 {
+				in.Increment = nil
+			}
+		}),
+	},
 })

@@ -58,9 +58,12 @@ func Wrap(prose string) string { return fill(strings.SplitAfter(prose, " ")) }
 
 // JSON breaks one line of JSON between the objects of its lists, and clips it if it is long.
 func JSON(text string) string {
-	const mostLines = 14
+	const mostLines, clippedTo = 14, 4
 	marked := strings.NewReplacer("},{", "},\x00{", "},\"", "},\x00\"", "],\"", "],\x00\"", "\",\"spark.", "\",\x00\"spark.").Replace(text)
-	return Clip(fill(strings.SplitAfter(marked, "\x00")), mostLines)
+	if text = fill(strings.SplitAfter(marked, "\x00")); strings.Count(text, "\n") >= mostLines {
+		return Clip(text, clippedTo)
+	}
+	return Clip(text, mostLines)
 }
 
 // fill packs pieces into lines. A piece may end in the NUL that marked it off.
