@@ -20,7 +20,7 @@ func Dynamic() Subject[spec.DynamicInput, spec.DynamicOutput] {
 		Model:      model.Dynamic,
 		Refuses:    true,
 		Generate:   generateDynamic,
-		Scope:      "up to 3 events 0 or 1 s apart (a task may bring its executor), stages of up to 2 tasks, min up to 1, an idle timeout of 1 s or 60 s",
+		Scope:      "up to 4 steps, each an event or a wait of 1 s (a task may bring its executor), stages of up to 2 tasks, min up to 1, an idle timeout of 1 s or 60 s",
 		Cases:      20_000,
 		Laws:       slices.Concat(dynamicShapeLaws, dynamicTargetLaws, dynamicKillLaws),
 		Classes:    dynamicClasses,

@@ -10,20 +10,24 @@ import (
 func generateDynamic(g *draw.Gen, release spec.Release) spec.DynamicInput {
 	h := dynamicHistory{g: g, in: spec.DynamicInput{Spark: sparkKey(g, release)}, tasksLeft: top}
 	// The model, Spark and any plain candidate pay for each tick, so few cases last hours and none lasts two days.
-	h.horizon = []int64{150_000, 1 << 22, 1 << 25, 1 << 27}[g.Pick(0, 9690, 280, 26, 4)]
-	longest := []int{8, 30, 100, 400, 1_500}[g.Pick(0, 700, 960, 300, 37, 3)]
+	h.horizon = []int64{150_000, 1 << 22, 1 << 25, 1 << 27}[g.Pick(0, 9778, 200, 20, 2)]
+	// A history is long by having many steps, or by having steps that repeat one kind of event.
+	shape := []struct{ steps, repeats int }{
+		{12, 1}, {40, 1}, {16, 6}, {130, 1}, {14, 40}, {26, 320}, {600, 1}, {2_000, 1},
+	}[g.Pick(0, 560, 760, 380, 170, 80, 40, 9, 1)]
+	h.repeats = shape.repeats
 	h.outage = []int64{4_000, 30_000, 300_000}[g.Pick(0, 900, 95, 5)]
-	if longest > 100 {
+	if shape.steps*shape.repeats > 200 {
 		h.outage = min(h.outage, 30_000)
 	}
 	// Only a stage of more than 2^30 tasks can make the ramp overflow.
-	h.giant = g.Chance(6)
+	h.giant = g.Chance(7)
 
 	h.drawBounds()
 	h.drawRates()
 	h.drawHabits()
-	g.Repeat(0, 3, longest, h.drawEvent)
-	g.Maybe(90, h.wait)
+	g.Repeat(0, 4, shape.steps, h.drawStep)
+	g.Sometimes(90, h.wait)
 	g.Sometimes(50, h.wait)
 	h.in.UntilMS = int32(h.now)
 	g.Sometimes(3, h.breakSetting)
@@ -34,12 +38,13 @@ func (h *dynamicHistory) drawBounds() {
 	g, in := h.g, &h.in
 	// A bound in the millions leaves nothing to ramp or to kill, so most stay small.
 	most := []int32{6, 300, top}[g.Pick(0, 70, 15, 15)]
-	if h.giant {
-		most = top
-	}
 	g.Maybe(35, func() { in.Min = g.Amount(1, 1, 3, most) })
 	least := int64(in.Min)
-	g.Sometimes(40, func() {
+	bounded := 40
+	if h.giant {
+		most, bounded = top, 15
+	}
+	g.Sometimes(bounded, func() {
 		in.Max = new(g.Amount(max(in.Min, 1), 1, saturated(least+12), top, least, least+1<<g.Int(1, 1, 8)-1))
 	})
 	start := func() int32 {
@@ -57,9 +62,14 @@ func (h *dynamicHistory) drawBounds() {
 
 func (h *dynamicHistory) drawRates() {
 	g, in := h.g, &h.in
-	g.Sometimes(30, func() { in.TasksPerExecutor = new(g.Amount(1, 1, 8, top, 2, 4, 6)) })
-	g.Sometimes(25, func() {
-		switch g.Pick(0, 25, 45, 10, 15, 5) {
+	// The two divide the need together, so they tend to be set together. They would shrink a giant stage below overflowing.
+	scaled := draw.OneOf(g, 0, 10, 10, 10, 80)
+	if h.giant {
+		scaled = 10
+	}
+	g.Sometimes(scaled, func() { in.TasksPerExecutor = new(g.Amount(1, 1, 12, top, 2, 4, 6)) })
+	g.Sometimes(scaled, func() {
+		switch g.Pick(0, 15, 60, 8, 12, 5) {
 		case 0:
 			in.Ratio = new(1 / float64(g.Int(1, 1, 10)))
 		case 1:

@@ -35,10 +35,11 @@ type dynamicHistory struct {
 
 	// The case's habits.
 	horizon, outage int64 // outage is how much more time may pass while unreachable
-	giant           bool
+	giant, crowded  bool  // crowded sends the tasks to the oldest executor
 	odds            [len(dynamicKinds)]int
+	repeats         int // the most events in one step
 	burst           int // multiplies the odds of the kind that came last
-	pause, oddIDs   int // in percent of events
+	pause, oddIDs   int // in percent of steps, and of ids
 
 	now, armedAt, firstIdleSince, idleSince int64
 	unreachable                             bool
@@ -74,12 +75,17 @@ func (h *dynamicHistory) drawHabits() {
 		}
 	})
 	h.burst = []int{1, 8, 150}[g.Pick(0, 55, 30, 15)]
-	h.pause = draw.OneOf(g, 0, 40, 15, 75, 3)
+	h.pause = draw.OneOf(g, 0, 30, 15, 45, 5)
+	h.crowded = g.Chance(min(10+h.repeats/4, 60))
 	h.oddIDs = draw.OneOf(g, 0, 2, 2, 30, 90)
 }
 
-func (h *dynamicHistory) drawEvent() {
-	h.g.Maybe(h.pause, h.wait)
+// drawStep makes a wait a step of its own, so that shrinking can drop an event and keep the time.
+func (h *dynamicHistory) drawStep() {
+	if h.g.Flip(h.pause) {
+		h.wait()
+		return
+	}
 
 	var weights [len(dynamicKinds)]int
 	offered := 0
@@ -90,13 +96,29 @@ func (h *dynamicHistory) drawEvent() {
 	if offered == 0 {
 		weights[0], weights[1] = 1, 1
 	}
-	if len(h.in.Events) > 0 && dynamicKinds[h.lastKind].kind != spec.DynamicUnreachable && dynamicKinds[h.lastKind].kind != spec.DynamicReachable {
+	if len(h.in.Events) > 0 && !togglesReach(dynamicKinds[h.lastKind].kind) {
 		weights[h.lastKind] *= h.burst
 	}
 	// The small scope leaves out the last kind, since it has no room for an outage that ends.
 	h.lastKind = h.g.Pick(len(weights)-2, weights[:]...)
 
-	switch kind := dynamicKinds[h.lastKind].kind; kind {
+	kind, repeats := dynamicKinds[h.lastKind].kind, 1
+	if h.g.Chance(50) && !togglesReach(kind) && (kind != spec.DynamicStageSubmitted || len(h.active) > 0) {
+		repeats = h.repeats
+	}
+	h.g.Repeat(1, 1, repeats, func() {
+		if h.aptness(kind) > 0 {
+			h.drawEvent(kind)
+		}
+	})
+}
+
+func togglesReach(kind spec.DynamicEventKind) bool {
+	return kind == spec.DynamicUnreachable || kind == spec.DynamicReachable
+}
+
+func (h *dynamicHistory) drawEvent(kind spec.DynamicEventKind) {
+	switch kind {
 	case spec.DynamicStageSubmitted:
 		h.submitStage()
 	case spec.DynamicStageCompleted:
@@ -178,20 +200,28 @@ func (h *dynamicHistory) stageSize() int32 {
 		giant = 150
 	}
 	if h.in.Ratio != nil || h.in.TasksPerExecutor != nil {
-		round = 40
+		round = 90
 	}
-	switch g.Pick(0, 65, 25, round, giant) {
+	switch g.Pick(0, 65, 25, round, giant, 5*(h.repeats-1)) {
 	case 0:
 		return g.Int(1, 2, 4)
 	case 1:
 		return g.Amount(0, 0, 40, 1<<29, 0, int64(dynamicStart(h.in)), int64(given(h.in.Max, 8)))
 	case 2:
 		// The tasks fill a whole number of executors, or just miss: there the rounding of floats shows.
+		perExecutor := float64(given(h.in.TasksPerExecutor, 1)) / given(h.in.Ratio, 1)
 		executors := float64(g.Amount(1, 1, 30, top, int64(dynamicStart(h.in))))
-		tasks := math.Round(executors * float64(given(h.in.TasksPerExecutor, 1)) / given(h.in.Ratio, 1))
-		return int32(min(tasks, 1<<29)) + draw.OneOf[int32](g, 0, 0, 0, 1, -1)
-	default:
+		for range 100 {
+			if tasks := executors * perExecutor; math.Abs(tasks-math.Round(tasks)) < 1e-6 {
+				break
+			}
+			executors++
+		}
+		return int32(min(math.Round(executors*perExecutor), 1<<29)) + draw.OneOf[int32](g, 0, 0, 0, 0, 1, -1)
+	case 3:
 		return top - g.Amount(0, 0, 2, 1<<30)
+	default:
+		return g.Int(1, 1, int32(h.repeats))
 	}
 }
 
@@ -225,7 +255,11 @@ func (h *dynamicHistory) startTask() {
 		h.addExecutor()
 	}
 	stage.running, h.running = append(stage.running, task), append(h.running, drawnTask{stage, task})
-	h.record(spec.DynamicEvent{Kind: spec.DynamicTaskStarted, Stage: stage.id, Task: task, Executor: draw.OneOf(g, 0, h.present...)})
+	hosts := h.present
+	if h.crowded {
+		hosts = hosts[:1]
+	}
+	h.record(spec.DynamicEvent{Kind: spec.DynamicTaskStarted, Stage: stage.id, Task: task, Executor: draw.OneOf(g, 0, hosts...)})
 }
 
 func (h *dynamicHistory) endTask(kind spec.DynamicEventKind) {

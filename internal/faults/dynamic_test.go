@@ -26,7 +26,7 @@ var _ = plant(props.Dynamic(), timelineOfAtMost(5), []fault[spec.DynamicInput, s
 	{name: "SPARK-21656 idle executors are killed below the target", origin: listed, answer: managerWith(killsBelowTarget), breaks: []string{"kill-leaves-target"}},
 	{name: "SPARK-21834 a kill lowers the total a second time", origin: listed, answer: managerWith(killLowersTotal), breaks: []string{"kill-resends-target", "target-was-requested"}},
 	{name: "SPARK-8366 a failed task is not pending again", origin: listed, answer: managerWith(failureNotPending), breaks: []string{"backlog-is-answered", "falls-to-needed"}},
-	{name: "SPARK-11334 a late task end drives the running count negative", origin: listed, answer: managerWith(runningGoesNegative)},
+	{name: "SPARK-11334 a late task end drives the running count negative", origin: listed, answer: managerWith(runningGoesNegative), small: timelineOfAtMost(6)},
 
 	{name: "the step never doubles", origin: lawBreaking, answer: managerWith(neverDoubles), breaks: []string{"full-step-doubles"}},
 	{name: "the step doubles after any rise", origin: lawBreaking, answer: managerWith(alwaysDoubles), breaks: []string{"doubles-only-after-full-step"}},
