@@ -28,98 +28,108 @@ func AppendAssign(dst []spec.Share, in spec.AssignInput) ([]spec.Share, error) {
 		return dst, in.Validate()
 	}
 	all := slices.Grow(dst, len(in.Workers))[:len(dst)+len(in.Workers)]
-	p := assignPass{
-		workers: in.Workers, shares: all[len(dst):],
-		step: orDefault(in.App.CoresPerExecutor, 1), memory: in.App.MemoryPerExecutorMB, elastic: in.App.CoresPerExecutor == nil,
-	}
+	p := assignPass{workers: in.Workers, shares: all[len(dst):]}
+	size := executorSize{step: orDefault(in.App.CoresPerExecutor, 1), memory: in.App.MemoryPerExecutorMB, most: math.MaxInt32}
+	wanted := orDefault(in.App.CoresLeft, math.MaxInt32) / size.step
+	room := max(orDefault(in.App.ExecutorLimit, math.MaxInt32)-in.App.Executors, 0)
 
-	// Start from every worker full. That is the answer unless a cap is lower.
-	cores, signs := p.fill()
-	if signs < 0 || cores > math.MaxInt32 {
+	var cores int64
+	var capacity int32
+	if in.App.CoresPerExecutor != nil {
+		cores, capacity, p.coreBits = fixedCapacities(p.shares, p.workers, size)
+		wanted = min(wanted, room)
+	} else {
+		cores, capacity, p.coreBits = elasticCapacities(p.shares, p.workers, size.memory)
+		size.most = 1
+	}
+	if p.coreBits < 0 || cores > math.MaxInt32 {
 		return dst, in.Validate()
 	}
-	wanted := orDefault(in.App.CoresLeft, math.MaxInt32) / p.step
-	room := max(orDefault(in.App.ExecutorLimit, math.MaxInt32)-in.App.Executors, 0)
-	if !p.elastic {
-		wanted = min(wanted, room)
-	} else if room < p.executors {
-		p.keepFirst(room)
+	if size.most == 1 && int(room) < len(p.workers) {
+		capacity = p.keepFirst(room, capacity)
 	}
-	if min(wanted, p.steps) > spec.MaxExpansion {
+	if min(wanted, capacity) > spec.MaxExpansion {
 		return dst, fmt.Errorf("%w: app.cores_left: the pass deals more than %d steps", spec.ErrInvalid, spec.MaxExpansion)
 	}
 
 	switch {
-	case wanted >= p.steps:
+	case wanted >= capacity:
+		for i := range p.shares {
+			p.shares[i] = size.share(p.shares[i].Executors)
+		}
 	case orDefault(in.SpreadOut, true):
 		// Whole rounds fill the workers to one level, and the last round goes by rank.
 		level, rest := p.fillLevel(wanted)
-		p.serveByRank(level, 1, rest)
+		p.serveByRank(size, level, level+1, rest)
 	default:
-		p.serveByRank(0, math.MaxInt32, wanted)
+		p.serveByRank(size, 0, math.MaxInt32, wanted)
 	}
 	return all, nil
 }
 
-// assignPass is a pass in progress. A step is one executor's cores, or one core of an elastic app.
+// assignPass is a pass in progress. Until a share is final, its Executors holds
+// the worker's capacity in steps: whole executors, or single cores of an elastic app.
 type assignPass struct {
-	workers      []spec.Worker
-	shares       []spec.Share
-	step, memory int32
-	elastic      bool
-
-	// steps is what the full workers hold in all. executors is their number, for an elastic app.
-	steps, executors int32
-	// coreBits is the OR of all free cores. It bounds any worker's cores, and so its steps.
+	workers []spec.Worker
+	shares  []spec.Share
+	// coreBits is the OR of all free cores, which bounds any worker's cores and so
+	// its capacity. It is negative if any amount is.
 	coreBits int32
 }
 
-// stepsOf reads a share's steps: with one core a step they are its cores, and otherwise its executors.
-func (p *assignPass) stepsOf(share *spec.Share) int32 {
-	if p.elastic {
-		return share.Cores
-	}
-	return share.Executors
+// executorSize turns steps into a share. most bounds the executors on a worker.
+type executorSize struct {
+	step, memory, most int32
 }
 
-// fill gives each worker all that it can hold. For validation it returns the sum
-// of the free cores, and a number that is negative if any amount is.
-func (p *assignPass) fill() (cores int64, signs int32) {
-	shares, memory := p.shares[:len(p.workers)], p.memory
-	var steps, executors, coreBits int32
-	if p.elastic {
-		for i, w := range p.workers {
-			// Arithmetic stands in for a branch that mixed workers would mispredict.
-			launches := min(w.CoresFree, 1) &^ ((w.MemoryFreeMB - memory) >> 31)
-			shares[i] = spec.Share{Executors: launches, Cores: launches * w.CoresFree, MemoryMB: launches * memory}
-			steps, executors = steps+launches*w.CoresFree, executors+launches
-			cores, coreBits, signs = cores+int64(w.CoresFree), coreBits|w.CoresFree, signs|w.MemoryFreeMB
-		}
-	} else {
-		step, byStep, byMemory := p.step, reciprocalOf(p.step), reciprocalOf(max(memory, 1))
-		var boundless int32 // makes any free memory enough for executors that need none
-		if memory == 0 {
-			boundless = math.MaxInt32
-		}
-		for i, w := range p.workers {
-			fit := min(byStep.divide(w.CoresFree), byMemory.divide(w.MemoryFreeMB|boundless))
-			shares[i] = spec.Share{Executors: fit, Cores: fit * step, MemoryMB: fit * memory}
-			steps += fit
-			cores, coreBits, signs = cores+int64(w.CoresFree), coreBits|w.CoresFree, signs|w.MemoryFreeMB
-		}
-	}
-	p.steps, p.executors, p.coreBits = steps, executors, coreBits
-	return cores, signs | coreBits
+func (s executorSize) share(steps int32) spec.Share {
+	executors := min(steps, s.most)
+	return spec.Share{Executors: executors, Cores: steps * s.step, MemoryMB: executors * s.memory}
 }
 
-// keepFirst empties all but the first so many of an elastic app's usable workers.
-func (p *assignPass) keepFirst(count int32) {
-	p.serveByRank(0, 1, count)
-	p.steps = 0
+func fixedCapacities(shares []spec.Share, workers []spec.Worker, size executorSize) (cores int64, capacity, coreBits int32) {
+	byStep, byMemory := reciprocalOf(size.step), reciprocalOf(max(size.memory, 1))
+	var boundless int32 // makes any free memory enough for executors that need none
+	if size.memory == 0 {
+		boundless = math.MaxInt32
+	}
+	shares = shares[:len(workers)]
+	for i, w := range workers {
+		cores, coreBits = cores+int64(w.CoresFree), coreBits|w.CoresFree|w.MemoryFreeMB>>31
+		fit := min(byStep.divide(w.CoresFree), byMemory.divide(w.MemoryFreeMB|boundless))
+		shares[i].Executors = fit
+		capacity += fit
+	}
+	return cores, capacity, coreBits
+}
+
+func elasticCapacities(shares []spec.Share, workers []spec.Worker, memory int32) (cores int64, capacity, coreBits int32) {
+	shares = shares[:len(workers)]
+	for i, w := range workers {
+		cores, coreBits = cores+int64(w.CoresFree), coreBits|w.CoresFree|w.MemoryFreeMB>>31
+		fit := w.CoresFree &^ ((w.MemoryFreeMB - memory) >> 31) // none if short of memory, with no branch to mispredict
+		shares[i].Executors = fit
+		capacity += fit
+	}
+	return cores, capacity, coreBits
+}
+
+// keepFirst leaves only the first so many of an elastic app's usable workers a capacity, and returns their total.
+func (p *assignPass) keepFirst(count, capacity int32) int32 {
+	usable := int32(0)
+	for i := range p.shares {
+		usable += min(p.shares[i].Executors, 1)
+	}
+	if usable <= count {
+		return capacity
+	}
+	p.serveByRank(executorSize{most: 1}, 0, 1, count)
+	capacity = 0
 	for i, w := range p.workers {
-		p.shares[i].Cores *= w.CoresFree
-		p.steps += p.shares[i].Cores
+		p.shares[i].Executors *= w.CoresFree
+		capacity += p.shares[i].Executors
 	}
+	return capacity
 }
 
 // reciprocal is 2^63 over a divisor, rounded up. A multiplication by it replaces

@@ -6,9 +6,12 @@ import (
 	"github.com/allot/allot/model/spec"
 )
 
-// Nothing is sorted. The fill level and the rank at which the steps run out are
-// each found a byte at a time, from a histogram on the stack. Workers of under
-// 256 cores take one pass for each, and the largest possible take four.
+// Nothing is sorted. The fill level, and the rank at which the steps run out, are
+// each found a byte at a time from a histogram on the stack: in one pass if no
+// worker has 256 cores, and in four at worst. The one-pass case has loops of its
+// own, which need no shift and no test of the higher bytes.
+
+func (p *assignPass) narrow() bool { return p.coreBits < 256 }
 
 // topShift is the place of the highest byte that any worker's cores use.
 func (p *assignPass) topShift() int { return (bits.Len32(uint32(p.coreBits)) - 1) &^ 7 }
@@ -19,14 +22,8 @@ func (p *assignPass) fillLevel(steps int32) (level, rest int32) {
 	// The workers that stop short of the level hold so many steps, and so many others reach it.
 	held, reaching := int64(0), int64(len(p.shares))
 	for shift := p.topShift(); shift >= 0; shift -= 8 {
-		// A bucket counts workers in its low half and their steps in its high half, so that one addition does both.
 		var buckets [256]int64
-		for i := range p.shares {
-			capacity := p.stepsOf(&p.shares[i])
-			if digit := uint32(capacity^level) >> (shift & 31); digit < 256 {
-				buckets[digit] += int64(capacity)<<32 | 1
-			}
-		}
+		p.countCapacities(&buckets, level, shift)
 		for _, bucket := range &buckets {
 			next, nextHeld, nextReaching := int64(level)+1<<shift, held+bucket>>32, reaching-int64(uint32(bucket))
 			if nextHeld+next*nextReaching > int64(steps) {
@@ -38,46 +35,78 @@ func (p *assignPass) fillLevel(steps int32) (level, rest int32) {
 	return level, steps - int32(held) - level*int32(reaching)
 }
 
-// serveByRank cuts each share to the level, and then hands out a budget of steps
-// in rank order, at most so many to a worker. The workers must be able to take
-// more than the budget.
-func (p *assignPass) serveByRank(level, most, budget int32) {
-	cut, budget := p.rankCut(level, most, budget)
-	workers, shares := p.workers, p.shares[:len(p.workers)]
-	step, memory, elastic := p.step, p.memory, p.elastic
-	// Backward, because among workers with equal cores the later ranks first.
-	for i := len(workers) - 1; i >= 0; i-- {
-		capacity, cores := p.stepsOf(&shares[i]), workers[i].CoresFree
-		steps := min(capacity, level)
-		extra := min(capacity-steps, most)
-		if cores == cut {
-			extra = min(extra, budget)
-			budget -= extra
+// countCapacities sorts the capacities that start with prefix by their next byte.
+// A bucket has its workers in its low half and their steps in its high half, so one addition does both.
+func (p *assignPass) countCapacities(buckets *[256]int64, prefix int32, shift int) {
+	shares := p.shares
+	if p.narrow() {
+		for i := range shares {
+			buckets[uint8(shares[i].Executors)] += int64(shares[i].Executors)<<32 | 1
 		}
-		steps += extra &^ ((cores - cut) >> 31) // none below the cut, with no branch to mispredict
-		executors := steps
-		if elastic {
-			executors = min(steps, 1)
+		return
+	}
+	for i := range shares {
+		if digit := uint32(shares[i].Executors^prefix) >> (shift & 31); digit < 256 {
+			buckets[digit] += int64(shares[i].Executors)<<32 | 1
 		}
-		shares[i] = spec.Share{Executors: executors, Cores: steps * step, MemoryMB: executors * memory}
 	}
 }
 
-// rankCut finds the free cores at which the budget runs out, and what is left of it for the workers that have just that many.
-func (p *assignPass) rankCut(level, most, budget int32) (cut, rest int32) {
-	shares := p.shares[:len(p.workers)]
+// serveByRank makes the shares final. Each worker gets up to low steps. Then, in
+// rank order and while the budget lasts, each is topped up to high. The workers
+// must be able to take more than the budget.
+func (p *assignPass) serveByRank(size executorSize, low, high, budget int32) {
+	cut := int32(0) // the free cores at which the budget runs out
 	for shift := p.topShift(); shift >= 0; shift -= 8 {
 		var buckets [256]int32
-		for i, w := range p.workers {
-			if digit := uint32(w.CoresFree^cut) >> (shift & 31); digit < 256 {
-				buckets[digit] += min(max(p.stepsOf(&shares[i])-level, 0), most)
-			}
-		}
+		p.countTopUps(&buckets, cut, shift, low, high)
 		digit := uint8(p.coreBits >> shift) // no worker's byte is above the OR of them all
 		for ; buckets[digit] <= budget; digit-- {
 			budget -= buckets[digit]
 		}
 		cut |= int32(digit) << shift
 	}
-	return cut, budget
+
+	// Among the workers at the cut the later ranks first, so the last few of them are served.
+	last := len(p.workers) - 1
+	for ; ; last-- {
+		if p.workers[last].CoresFree == cut {
+			topUp := max(min(p.shares[last].Executors, high)-low, 0)
+			if topUp > budget {
+				break
+			}
+			budget -= topUp
+		}
+	}
+	topUpAbove(p.shares[:last], p.workers, size, low, high, cut)
+	p.shares[last] = size.share(low + budget)
+	topUpAbove(p.shares[last+1:], p.workers[last+1:], size, low, high, cut-1)
+}
+
+// countTopUps sorts the workers whose cores start with prefix by their next byte, and adds up the steps from low to high that they can take.
+func (p *assignPass) countTopUps(buckets *[256]int32, prefix int32, shift int, low, high int32) {
+	workers, shares := p.workers, p.shares[:len(p.workers)]
+	if p.narrow() {
+		for i := range workers {
+			buckets[uint8(workers[i].CoresFree)] += max(min(shares[i].Executors, high), low) - low
+		}
+		return
+	}
+	for i := range workers {
+		if digit := uint32(workers[i].CoresFree^prefix) >> (shift & 31); digit < 256 {
+			buckets[digit] += max(min(shares[i].Executors, high), low) - low
+		}
+	}
+}
+
+// topUpAbove fills the workers that have more cores than the cut to high, and the others to low.
+func topUpAbove(shares []spec.Share, workers []spec.Worker, size executorSize, low, high, cut int32) {
+	workers = workers[:len(shares)]
+	for i := range shares {
+		level := low
+		if workers[i].CoresFree > cut {
+			level = high
+		}
+		shares[i] = size.share(min(shares[i].Executors, level))
+	}
 }

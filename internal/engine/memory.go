@@ -1,11 +1,8 @@
 package engine
 
-import "runtime"
+import "sync"
 
-// collectLessOften spaces out garbage collections until release is called. Cases
-// leave little live memory, so the collector would otherwise run every few
-// megabytes and stop every core each time. The ballast is never touched, so it takes no real memory.
-func collectLessOften() (release func()) {
-	ballast := make([]byte, 32<<20)
-	return func() { runtime.KeepAlive(ballast) }
-}
+// ballast spaces out garbage collections. Cases leave little live memory, so the
+// collector would otherwise run every few megabytes, and stop every core each
+// time. Unlike GOGC it changes no setting of a user's process, and is never written to.
+var ballast = sync.OnceValue(func() []byte { return make([]byte, 32<<20) })

@@ -68,7 +68,7 @@ func (r *run[In, Out]) stop(abort *verdict.Abort) { r.stopped.CompareAndSwap(nil
 func (r *run[In, Out]) going() bool { return r.stopped.Load() == nil && r.ctx.Err() == nil }
 
 func (j *job[In, Out]) Run(ctx context.Context, opts Options) report.Subject {
-	defer collectLessOften()()
+	ballast()
 	r := j.newRun(ctx, opts)
 	result := report.Subject{Name: r.info.Name, Ignored: r.leniency.Ignore}
 	streams := r.streams()
