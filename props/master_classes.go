@@ -156,12 +156,12 @@ var masterClasses = []subject.Class[spec.MasterInput, spec.MasterOutput]{
 		},
 	},
 	{
-		Name: "long-history", Says: "There are more than 256 events.",
-		Is: func(in spec.MasterInput, _ spec.MasterOutput) bool { return len(in.Events) > 256 },
+		Name: "long-history", Says: "There are more than 128 events.",
+		Is: func(in spec.MasterInput, _ spec.MasterOutput) bool { return len(in.Events) > 128 },
 	},
 	{
-		Name: "many-executors", Says: "One event launches more than 256 executors.",
-		Is: anyMasterEvent(func(_ *spec.MasterEvent, o *spec.MasterOutcome) bool { return len(o.ExecutorsLaunched) > 256 }),
+		Name: "many-executors", Says: "One event launches more than 64 executors.",
+		Is: anyMasterEvent(func(_ *spec.MasterEvent, o *spec.MasterOutcome) bool { return len(o.ExecutorsLaunched) > 64 }),
 	},
 	{
 		Name: "large-executor", Says: "An executor of more than 65,535 cores is launched.",

@@ -63,12 +63,16 @@ func generateMaster(g *draw.Gen, release spec.Release) spec.MasterInput {
 	// The model and Spark pay for each step, so only a rare case, and a short one, deals many thousands.
 	shape := []struct{ events, burst, steps int }{
 		{14, 4, 12}, {32, 14, 12}, {120, 30, 12}, {20, 320, 12}, {400, 4, 6}, {12, 4, 600}, {6, 1, 70_000},
-	}[g.Pick(0, 4300, 5000, 350, 200, 25, 123, 2)]
+	}[g.Pick(0, 4300, 4850, 300, 230, 20, 298, 2)]
 	h.mostSteps = int64(shape.steps)
 	if h.roominess = max(h.mostSteps/8, 1); h.roominess > 1 {
 		h.mostCores = top
 	}
 	h.in.Events = make([]spec.MasterEvent, 0, min(shape.events, 32))
+	// Real histories open with a cluster, and only a cluster gives a scheduler choices.
+	g.Sometimes(45, func() {
+		g.Repeat(1, 1, []int{5, 16, 150}[g.Pick(0, 84, 12, 4)], func() { h.add(spec.MasterWorkerRegistered, 0) })
+	})
 	g.Repeat(0, 3, shape.events, func() {
 		kind := h.drawKind()
 		h.add(kind, h.sticky)
