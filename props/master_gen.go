@@ -2,21 +2,30 @@ package props
 
 import (
 	"math"
+	"slices"
 
 	"github.com/allot/allot/internal/draw"
 	"github.com/allot/allot/model"
 	"github.com/allot/allot/model/spec"
 )
 
-// masterKinds are the kinds of event, plainest first, with their usual odds.
+// masterKinds are the kinds of event, plainest first. Each has its odds in a
+// mixed history, in one about executors' lives and in one about drivers'.
 var masterKinds = [...]struct {
-	kind   spec.MasterEventKind
-	weight int
+	kind    spec.MasterEventKind
+	weights [3]int
 }{
-	{spec.MasterWorkerRegistered, 10}, {spec.MasterAppRegistered, 8}, {spec.MasterDriverSubmitted, 9},
-	{spec.MasterWorkerLost, 5}, {spec.MasterAppFinished, 4}, {spec.MasterDriverFinished, 4},
-	{spec.MasterExecutorExited, 10}, {spec.MasterExecutorRunning, 6}, {spec.MasterLimitChanged, 5},
-	{spec.MasterExecutorsKilled, 4}, {spec.MasterElected, 1},
+	{spec.MasterWorkerRegistered, [3]int{10, 2, 8}},
+	{spec.MasterAppRegistered, [3]int{8, 2, 5}},
+	{spec.MasterDriverSubmitted, [3]int{9, 1, 20}},
+	{spec.MasterWorkerLost, [3]int{5, 2, 8}},
+	{spec.MasterAppFinished, [3]int{4, 1, 7}},
+	{spec.MasterDriverFinished, [3]int{4, 1, 5}},
+	{spec.MasterExecutorExited, [3]int{10, 20, 1}},
+	{spec.MasterExecutorRunning, [3]int{6, 14, 2}},
+	{spec.MasterLimitChanged, [3]int{5, 3, 1}},
+	{spec.MasterExecutorsKilled, [3]int{4, 5, 2}},
+	{spec.MasterElected, [3]int{1, 1, 1}},
 }
 
 // masterHistory is a history that is being written.
@@ -25,18 +34,20 @@ type masterHistory struct {
 	in spec.MasterInput
 
 	// The character of the case.
-	weights                  [len(masterKinds)]int
-	coreUnit, memoryUnit     int64
-	mostCores, mostSteps     int64 // of a worker, and of an app that is small beside one
-	roominess                int64 // how many times the usual size a worker is
-	idStyle                  int
-	strays, shuffles, sticky int // percentages
+	retries                          int32
+	weights                          [len(masterKinds)]int
+	coreUnit, memoryUnit             int64
+	mostCores, mostSteps             int64 // of a worker, and of an app that is small beside one
+	roominess                        int64 // how many times the usual size a worker is
+	idStyle                          int
+	capped, strays, shuffles, sticky int // percentages
 
 	// ledger is what the Master holds: exactly up to event exact, and from there on by guess.
 	ledger          masterLedger
 	exact, replayed int
 	standby         bool
 	lastApp         int32
+	lastRunning     spec.MasterExecutor
 	ids             []string         // all that have tried to register
 	coresByID       map[string]int64 // an upper bound on each one's live cores
 	liveCores       int64
@@ -53,17 +64,17 @@ const masterUncappedSteps = 16
 func generateMaster(g *draw.Gen, release spec.Release) spec.MasterInput {
 	h := &masterHistory{g: g, in: spec.MasterInput{Spark: sparkKey(g, release)}, coresByID: map[string]int64{}}
 	g.Maybe(45, func() { h.in.SpreadOut = new(g.Chance(20)) })
-	g.Maybe(65, func() {
-		h.in.MaxExecutorRetries = new(g.Amount(0, 0, 3, top, 2, 3, 10))
-		g.Sometimes(12, func() { *h.in.MaxExecutorRetries = -1 - g.Amount(0, 0, 0, top) })
-	})
+	h.retries = draw.OneOf[int32](g, 1, 0, 1, 2, 2, 2, 3, 3, 4, 10, 10, 10)
+	g.Sometimes(12, func() { h.retries = g.Amount(0, 0, 20, top) })
+	g.Sometimes(8, func() { h.retries = -1 - g.Amount(0, 0, 0, top) })
+	spellsDefault := g.Chance(15)
 	g.Sometimes(6, func() { h.in.Standby, h.standby = true, true })
 	h.drawCharacter()
 
 	// The model and Spark pay for each step, so only a rare case, and a short one, deals many thousands.
 	shape := []struct{ events, burst, steps int }{
 		{14, 4, 12}, {32, 14, 12}, {120, 30, 12}, {20, 320, 12}, {400, 4, 6}, {12, 4, 600}, {6, 1, 70_000},
-	}[g.Pick(0, 4300, 4850, 300, 230, 20, 298, 2)]
+	}[g.Pick(0, 4400, 4700, 220, 340, 15, 323, 2)]
 	h.mostSteps = int64(shape.steps)
 	if h.roominess = max(h.mostSteps/8, 1); h.roominess > 1 {
 		h.mostCores = top
@@ -71,24 +82,32 @@ func generateMaster(g *draw.Gen, release spec.Release) spec.MasterInput {
 	h.in.Events = make([]spec.MasterEvent, 0, min(shape.events, 32))
 	// Real histories open with a cluster, and only a cluster gives a scheduler choices.
 	g.Sometimes(45, func() {
-		g.Repeat(1, 1, []int{5, 16, 150}[g.Pick(0, 84, 12, 4)], func() { h.add(spec.MasterWorkerRegistered, 0) })
+		g.Repeat(1, 1, []int{5, 16, 150}[g.Pick(0, 84, 11, 5)], func() { h.add(spec.MasterWorkerRegistered, 0) })
 	})
 	g.Repeat(0, 3, shape.events, func() {
 		kind := h.drawKind()
 		h.add(kind, h.sticky)
 		g.Sometimes(8, func() { g.Repeat(1, 1, shape.burst, func() { h.add(kind, 97) }) })
 	})
+
+	// The plainest setting is 0, so that a run of failures can shrink to one. Where nothing fails, it is left out.
+	exits := slices.ContainsFunc(h.in.Events, func(e spec.MasterEvent) bool { return e.Kind == spec.MasterExecutorExited })
+	if h.retries == 10 && !spellsDefault || h.retries == 0 && !exits {
+		return h.in
+	}
+	h.in.MaxExecutorRetries = new(h.retries)
 	return h.in
 }
 
 func (h *masterHistory) drawCharacter() {
 	g := h.g
+	theme := g.Pick(0, 50, 22, 28)
 	for i, k := range masterKinds {
 		off := 15
 		if isMasterArrival(k.kind) {
 			off = 2 + 4*i
 		}
-		h.weights[i] = k.weight * []int{1, 0, 4}[g.Pick(0, 85-off, off, 15)]
+		h.weights[i] = k.weights[theme] * []int{1, 0, 4}[g.Pick(0, 85-off, off, 15)]
 	}
 	// Sizes are mostly a few units, so that things fit, only just fit and only just fail to.
 	h.coreUnit = 1
@@ -98,6 +117,7 @@ func (h *masterHistory) drawCharacter() {
 	if g.Chance(20) {
 		h.mostCores = top
 	}
+	h.capped = draw.OneOf(g, 0, 50, 10, 10, 85)
 	h.idStyle = g.Pick(0, 40, 30, 10, 20)
 	h.strays, h.shuffles, h.sticky = draw.OneOf(g, 0, 0, 4, 4, 20), draw.OneOf(g, 0, 0, 15, 80), draw.OneOf(g, 0, 0, 50, 90)
 }
@@ -112,11 +132,11 @@ func (h *masterHistory) drawKind() spec.MasterEventKind {
 		switch k.kind {
 		case spec.MasterWorkerRegistered:
 			if len(l.live) < 2 {
-				weights[i] = 3*weights[i] + 1
+				weights[i] = 2*weights[i] + 8
 			}
 		case spec.MasterAppRegistered:
 			if weights[i]++; !hasApp {
-				weights[i] *= 2
+				weights[i] += 10
 			}
 		case spec.MasterDriverSubmitted:
 		case spec.MasterWorkerLost:
@@ -196,7 +216,9 @@ func (h *masterHistory) catchUp() {
 	}
 	h.exact, h.replayed = len(events), h.replayed+len(events)
 	// If the model is broken, the ledger only knows less, and the check of the whole history says why.
-	out, _ := model.Master(h.in)
+	in := h.in
+	in.MaxExecutorRetries = &h.retries
+	out, _ := model.Master(in)
 	h.ledger.reset()
 	for i := range min(len(events), len(out.Events)) {
 		_ = h.ledger.enter(&events[i], &out.Events[i])

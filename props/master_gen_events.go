@@ -123,8 +123,8 @@ func (h *masterHistory) drawApp(e *spec.MasterEvent) {
 	e.MemoryPerExecutorMB = h.drawSize(int64(g.Pick(0, 2, 5, 2, 1)), h.memoryUnit, 0, top, memory)
 	g.Maybe(65, func() { e.CoresPerExecutor = new(h.drawSize(1+int64(g.Pick(0, 6, 3, 1)), h.coreUnit, 1, top, cores)) })
 	step := int64(given(e.CoresPerExecutor, 1))
-	g.Maybe(50, func() { e.MaxCores = new(h.drawSize(int64(g.Int(1, 1, 6)), step, 0, top, cores)) })
-	g.Sometimes(30, func() { e.ExecutorLimit = new(h.drawSize(int64(g.Int(0, 0, 4)), 1, 0, top, int64(len(h.ledger.live)))) })
+	g.Maybe(h.capped, func() { e.MaxCores = new(h.drawSize(int64(g.Int(1, 1, 6)), step, 0, top, cores)) })
+	g.Sometimes(h.capped/2+5, func() { e.ExecutorLimit = new(h.drawSize(int64(g.Int(0, 0, 4)), 1, 0, top, int64(len(h.ledger.live)))) })
 
 	// An app whose steps are small beside the workers must have a cap.
 	if h.mostCores/step > masterUncappedSteps {
@@ -163,9 +163,10 @@ func (h *masterHistory) drawForApp(e *spec.MasterEvent, guess *spec.MasterOutcom
 	case spec.MasterLimitChanged:
 		e.ExecutorLimit = new(g.Amount(0, 0, 5, top, int64(app.count), int64(app.count)+2, int64(app.limit)))
 	case spec.MasterExecutorRunning:
-		e.Executor = h.drawNumber(h.liveExecutors(app), len(app.executors))
+		h.drawReporter(e, app)
+		h.lastRunning = spec.MasterExecutor{App: e.App, Executor: e.Executor}
 	case spec.MasterExecutorExited:
-		e.Executor = h.drawNumber(h.liveExecutors(app), len(app.executors))
+		h.drawReporter(e, app)
 		e.ExitStatus = drawExitStatus(g)
 		h.guessReplaced(guess, e.App, e.Executor)
 	default:
@@ -177,6 +178,14 @@ func (h *masterHistory) drawForApp(e *spec.MasterEvent, guess *spec.MasterOutcom
 				h.guessReplaced(guess, e.App, number)
 			}
 		})
+	}
+}
+
+// drawReporter often draws the executor that last reported running: to say so again, or to exit.
+func (h *masterHistory) drawReporter(e *spec.MasterEvent, app *ledgerApp) {
+	e.Executor = h.drawNumber(h.liveExecutors(app), len(app.executors))
+	if last := h.lastRunning; h.g.Chance(35) && last.App == e.App && h.ledger.executor(last.App, last.Executor) != nil {
+		e.Executor = last.Executor
 	}
 }
 
@@ -220,12 +229,11 @@ func (h *masterHistory) guessReplaced(guess *spec.MasterOutcome, owner, number i
 func (h *masterHistory) drawShuffle(e *spec.MasterEvent) {
 	g := h.g
 	g.Sometimes(h.shuffles, func() {
-		// The ids have no order of their own, so each draw swaps its pick to the front.
-		ids := h.ids
-		g.Repeat(min(len(ids), 1), 1, min(len(ids), []int{4, 300}[g.Pick(0, 97, 3)]), func() {
+		ids := slices.Clone(h.ids)
+		g.Repeat(min(len(ids), 1), 1, min(len(ids), []int{3, 16, 300}[g.Pick(0, 60, 39, 1)]), func() {
 			i := g.Index(0, len(ids))
-			ids[0], ids[i] = ids[i], ids[0]
-			e.Shuffle, ids = append(e.Shuffle, ids[0]), ids[1:]
+			e.Shuffle = append(e.Shuffle, ids[i])
+			ids = slices.Delete(ids, i, i+1)
 		})
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/allot/allot/internal/term"
 	"github.com/allot/allot/model/spec"
 )
 
@@ -19,7 +20,7 @@ func masterPicture(in spec.MasterInput, want, got spec.MasterOutput) string {
 	var text strings.Builder
 	first := max(parts-mostEvents, 0)
 	if first > 0 {
-		fmt.Fprintf(&text, "      after %d events on which the answers agree\n", first)
+		fmt.Fprintf(&text, "      after %s on which the answers agree\n", term.Count(first, "event"))
 	}
 	for i := first; i < parts; i++ {
 		fmt.Fprintf(&text, "%4d  %s\n", i, tellMasterEvent(&in.Events[i]))
@@ -50,18 +51,18 @@ func tellMasterEvent(e *spec.MasterEvent) string {
 	switch e.Kind {
 	case spec.MasterElected:
 	case spec.MasterWorkerRegistered:
-		text += fmt.Sprintf(" %.60q at address %d, %d cores, %d MiB", e.Worker, e.Address, e.Cores, e.MemoryMB)
+		text += fmt.Sprintf(" %.60q at address %d, %s, %d MiB", e.Worker, e.Address, term.Count(e.Cores, "core"), e.MemoryMB)
 	case spec.MasterWorkerLost:
 		text += fmt.Sprintf(" %.60q", e.Worker)
 	case spec.MasterDriverSubmitted:
-		if text += fmt.Sprintf(" %d cores, %d MiB", e.Cores, e.MemoryMB); e.Supervise {
+		if text += fmt.Sprintf(" %s, %d MiB", term.Count(e.Cores, "core"), e.MemoryMB); e.Supervise {
 			text += ", supervised"
 		}
 	case spec.MasterDriverFinished:
 		text += fmt.Sprintf(" driver %d", e.Driver)
 	case spec.MasterAppRegistered:
 		text += fmt.Sprintf(" executors of %d MiB", e.MemoryPerExecutorMB)
-		optional(" and %d cores", e.CoresPerExecutor)
+		optional(", cores_per_executor %d", e.CoresPerExecutor)
 		optional(", max_cores %d", e.MaxCores)
 	case spec.MasterAppFinished, spec.MasterLimitChanged:
 		text += fmt.Sprintf(" app %d", e.App)
@@ -112,7 +113,7 @@ func tellMasterOutcome(o, other spec.MasterOutcome) string {
 		return fmt.Sprintf("%d on %.60q", d.Driver, d.Worker)
 	}))
 	add("launches executors", masterList(o.ExecutorsLaunched, other.ExecutorsLaunched, func(x spec.MasterExecutorLaunch) string {
-		return fmt.Sprintf("%d/%d on %.60q with %d cores", x.App, x.Executor, x.Worker, x.Cores)
+		return fmt.Sprintf("%d/%d on %.60q with %s", x.App, x.Executor, x.Worker, term.Count(x.Cores, "core"))
 	}))
 	if len(parts) == 0 {
 		return "nothing happens"
@@ -125,7 +126,7 @@ func tellMasterEnd(out, other spec.MasterOutput) string {
 	switch {
 	case !slices.Equal(out.Workers, other.Workers):
 		return "workers " + masterList(out.Workers, other.Workers, func(w spec.MasterWorker) string {
-			return fmt.Sprintf("%.60q with %d cores and %d MiB free", w.Worker, w.CoresFree, w.MemoryFreeMB)
+			return fmt.Sprintf("%.60q with %s and %d MiB free", w.Worker, term.Count(w.CoresFree, "core"), w.MemoryFreeMB)
 		})
 	case !slices.Equal(out.WaitingDrivers, other.WaitingDrivers):
 		return "waiting drivers " + masterList(out.WaitingDrivers, other.WaitingDrivers, tellMasterNumber)

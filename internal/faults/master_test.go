@@ -65,7 +65,7 @@ var _ = plant(props.Master(), masterEventsAtMost(10), []fault[spec.MasterInput, 
 		answer: misread(impl.Master, func(in *spec.MasterInput) { in.Spark = "" }),
 	},
 	{
-		name: "the default of retries is 11", origin: listed, small: masterEventsAtMost(13),
+		name: "the default of retries is 11", origin: listed, small: masterEventsAtMost(16),
 		answer: misread(impl.Master, func(in *spec.MasterInput) {
 			if in.MaxExecutorRetries == nil {
 				in.MaxExecutorRetries = new(int32(11))
@@ -98,7 +98,7 @@ var _ = plant(props.Master(), masterEventsAtMost(10), []fault[spec.MasterInput, 
 		answer: masterMisreads(func(e *spec.MasterEvent) { e.MemoryMB = int32(min(int64(float32(e.MemoryMB)), math.MaxInt32)) }),
 	},
 	{
-		name: "a shuffle is kept in four places", origin: optimizing,
+		name: "a shuffle is kept in four places", origin: optimizing, small: masterEventsAtMost(16),
 		answer: masterMisreads(func(e *spec.MasterEvent) { e.Shuffle = e.Shuffle[:min(len(e.Shuffle), 4)] }),
 	},
 
