@@ -24,3 +24,5 @@ func FuzzBackend(f *testing.F) { fuzz.Run(f, props.Backend(), impl.Backend, ever
 func FuzzContainer(f *testing.F) { fuzz.Run(f, props.Container(), impl.Container, everyRelease) }
 
 func FuzzPod(f *testing.F) { fuzz.Run(f, props.Pod(), impl.Pod, everyRelease) }
+
+func FuzzMaster(f *testing.F) { fuzz.Run(f, props.Master(), impl.Master, everyRelease) }

@@ -23,6 +23,7 @@ var All = []Entry{
 	entry(props.Assign(), impl.Assign),
 	entry(props.Target(), impl.Target),
 	entry(props.Normalize(), impl.Normalize),
+	entry(props.Master(), impl.Master),
 	entry(props.Dynamic(), impl.Dynamic),
 	entry(props.Backend(), impl.Backend),
 	entry(props.Container(), impl.Container),
