@@ -14,7 +14,7 @@ var masterLedgerReads = []string{"events"}
 
 var masterLaws = []subject.Law[spec.MasterInput, spec.MasterOutput]{
 	{
-		Name: "one-outcome-per-event", AnyPolicy: true,
+		Name: "one-outcome-per-event", AnyPolicy: true, Reads: []string{"events"},
 		Says: "The answer has one entry for each event.",
 		Check: func(in spec.MasterInput, out spec.MasterOutput) error {
 			if len(out.Events) != len(in.Events) {
