@@ -1,23 +1,24 @@
 package engine
 
 import (
-	"fmt"
 	"sync/atomic"
 	"time"
 
 	"github.com/allot/allot/internal/verdict"
 )
 
-// A breakdown costs a program's restart, a timeout or a goroutine that spins for good, so a run puts up with only so many.
+// A breakdown costs a program's restart, a timeout or a goroutine that spins for good, so an
+// engine is cut short after so many. The next engine still runs.
 const (
-	mostRestarts      = 300
-	mostProgramHangs  = 40
-	mostFunctionHangs = 4
+	mostRestarts      = 100
+	mostProgramHangs  = 10
+	mostFunctionHangs = 2
 )
 
 // breakdowns keeps the cost of a candidate's crashes and hangs within bounds.
 type breakdowns struct {
-	restarts, costly atomic.Int64
+	restarts, costly atomic.Int64 // in the current engine
+	cutShort, hung   atomic.Bool
 	// avoided holds the known classes on which the candidate has broken down at a cost.
 	avoided atomic.Uint64
 }
@@ -34,7 +35,7 @@ func (b *breakdowns) excusedFor(classes verdict.Set) *verdict.Breakdown {
 
 // patience is the timeout for the next case. Once a hang has failed the run, further ones need not be waited out.
 func (b *breakdowns) patience(timeout time.Duration) time.Duration {
-	if b.costly.Load() > 0 {
+	if b.hung.Load() {
 		return hurried(timeout)
 	}
 	return timeout
@@ -44,18 +45,24 @@ func hurried(timeout time.Duration) time.Duration {
 	return min(timeout, max(timeout/25, 100*time.Millisecond))
 }
 
-// note counts a breakdown, and returns an abort if that was one too many.
-func (b *breakdowns) note(breakdown *verdict.Breakdown, knownClasses verdict.Set, program bool) *verdict.Abort {
+func (b *breakdowns) nextEngine() {
+	b.restarts.Store(0)
+	b.costly.Store(0)
+	b.cutShort.Store(false)
+}
+
+// note counts a breakdown. One that no known class excuses has failed the run, so cutting the engine short hides nothing.
+func (b *breakdowns) note(breakdown *verdict.Breakdown, knownClasses verdict.Set, program bool) {
 	switch {
 	case breakdown == errAvoided || !program && !breakdown.Costly:
 	case knownClasses != 0:
 		b.avoided.Or(uint64(knownClasses))
 	case breakdown.Costly:
+		b.hung.Store(b.hung.Load() || breakdown.Check == verdict.Hang)
 		if count := b.costly.Add(1); count >= mostProgramHangs || !program && count >= mostFunctionHangs {
-			return &verdict.Abort{Reason: fmt.Sprintf("cut short after %d hangs or floods", count)}
+			b.cutShort.Store(true)
 		}
 	case b.restarts.Add(1) >= mostRestarts:
-		return &verdict.Abort{Reason: fmt.Sprintf("cut short after %d restarts", mostRestarts)}
+		b.cutShort.Store(true)
 	}
-	return nil
 }

@@ -83,7 +83,7 @@ func (r *run[In, Out]) minimize(s suspect[In, Out], budget *shrink.Budget) repor
 	original, wanted := s, symptomOf(&s.result)
 	// A hang is hunted with a short timeout, and confirmed with the full one at the end.
 	timeout, allowance := r.opts.Timeout, mostShrinkRestarts
-	if wanted.check == verdict.Hang || r.breakdowns.costly.Load() > 0 {
+	if wanted.check == verdict.Hang || r.breakdowns.hung.Load() {
 		timeout = hurried(timeout)
 	}
 	hangs := mostShrinkFunctionHangs

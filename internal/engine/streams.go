@@ -15,6 +15,7 @@ import (
 // A pipe carries some thousands of cases a second, so a program gets fewer by default.
 const (
 	pipeScopeCases  = 10_000
+	pipeLeastScope  = 200
 	pipeRandomShare = 10
 	pipeLeastRandom = 2_000
 	pipeMostRandom  = 20_000
@@ -103,7 +104,9 @@ func (r *run[In, Out]) smallScope() stream[In, Out] {
 		whole++
 	}
 	size := whole
-	if r.opts.Program != nil {
+	if r.opts.Program != nil && r.opts.Cases != nil {
+		size = min(size, max(*r.opts.Cases, pipeLeastScope))
+	} else if r.opts.Program != nil {
 		size = min(size, pipeScopeCases)
 	}
 	// A partial run takes one case from each of equal stretches, at a varying place so that no wheel stays still.

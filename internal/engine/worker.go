@@ -15,6 +15,7 @@ import (
 func (r *run[In, Out]) drain(s stream[In, Out], total *tally[In, Out], progress func(cases int64, fraction float64)) report.Engine {
 	// The shard has every Count-th case. Its workers claim them by their place in that share.
 	share := (s.size + int64(r.opts.Shard.Count-r.opts.Shard.Index)) / int64(r.opts.Shard.Count)
+	r.breakdowns.nextEngine()
 	var claimed atomic.Int64
 	workers := make([]*worker[In, Out], r.opts.Workers)
 	var running sync.WaitGroup
@@ -98,7 +99,7 @@ func (w *worker[In, Out]) supervise() {
 }
 
 func (w *worker[In, Out]) work() {
-	for w.stopped.Load() == nil && (w.next < w.end || w.claim()) {
+	for w.stopped.Load() == nil && !w.breakdowns.cutShort.Load() && (w.next < w.end || w.claim()) {
 		w.number = w.next*int64(w.opts.Shard.Count) + int64(w.opts.Shard.Index-1)
 		w.next++
 		w.current = w.cursor.at(w.number)
@@ -129,7 +130,9 @@ func (w *worker[In, Out]) answer() verdict.Answer[Out] {
 	if excused := w.breakdowns.excusedFor(w.trial.Classes); excused != nil {
 		return verdict.Answer[Out]{Err: excused}
 	}
-	if w.opts.Program != nil {
+	if w.opts.Program != nil && w.opts.NoRandom {
+		return w.ask(w.trial.Copy, w.opts.Timeout) // a replay confirms nothing later, so it cannot hurry
+	} else if w.opts.Program != nil {
 		return w.ask(w.trial.Copy, w.breakdowns.patience(w.opts.Timeout))
 	}
 	in := w.trial.Copy
@@ -160,8 +163,6 @@ func (w *worker[In, Out]) conclude(answer verdict.Answer[Out]) {
 		w.stop(&verdict.Abort{Reason: "stopped at the first failure"})
 	}
 	if result.Breakdown != nil {
-		if abort := w.breakdowns.note(result.Breakdown, result.KnownClasses, w.opts.Program != nil); abort != nil {
-			w.stop(abort)
-		}
+		w.breakdowns.note(result.Breakdown, result.KnownClasses, w.opts.Program != nil)
 	}
 }

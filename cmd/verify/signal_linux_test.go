@@ -1,0 +1,57 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+func waitUntil(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("gave up waiting until " + what)
+		}
+	}
+}
+
+func hasEnded(pid int) bool {
+	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	return err != nil || strings.Contains(string(status), ") Z ")
+}
+
+func TestNoProcessOutlivesTheCommand(t *testing.T) {
+	for name, run := range map[string]struct {
+		mode   string
+		signal syscall.Signal
+		code   int
+	}{
+		"a pass": {"right", 0, 0}, "Ctrl-C": {"silent", syscall.SIGINT, 3}, "SIGTERM": {"silent", syscall.SIGTERM, 3},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			pids := filepath.Join(t.TempDir(), "pids")
+			args := append([]string{"as-program", "verify", "normalize", "--cases", "0", "--timeout", "1h"}, asProgram("starts-child", pids, run.mode)...)
+			command := exec.Command(os.Args[0], args...)
+			if err := command.Start(); err != nil {
+				t.Fatal(err)
+			}
+			var program, child int
+			waitUntil(t, "the program has started", func() bool {
+				text, _ := os.ReadFile(pids)
+				_, err := fmt.Sscan(string(text), &program, &child)
+				return err == nil
+			})
+			_ = command.Process.Signal(run.signal)
+			if _ = command.Wait(); command.ProcessState.ExitCode() != run.code {
+				t.Errorf("it ends with %v, want exit %d", command.ProcessState, run.code)
+			}
+			waitUntil(t, "the program and its child have ended", func() bool { return hasEnded(program) && hasEnded(child) })
+		})
+	}
+}
