@@ -180,7 +180,7 @@ func (v podValue) hasIdlePrefix() bool {
 
 func (v podValue) hasRareUnit() bool {
 	suffix := v.suffix()
-	return suffix != "" && strings.Contains("bktpBKTP", suffix[:1])
+	return suffix != "" && strings.ContainsAny(suffix[:1], "bktpBKTP")
 }
 
 func (v podValue) hasPartOfMiB() bool {

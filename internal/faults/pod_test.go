@@ -299,7 +299,7 @@ func podEveryday(in spec.PodInput) (spec.PodOutput, error) {
 	heap := in.Conf[podKey(in, "ROLE.memory")]
 	switch {
 	case err != nil:
-		return spec.PodOutput{}, nil
+		return spec.PodOutput{}, nil //nolint:nilerr // answering what Spark refuses is its fault
 	case strings.ContainsAny(heap, "kKtTpP \t") || strings.HasPrefix(heap, "0") || strings.ContainsAny(podFactor(in), "eEfFdD+"):
 		return out, errors.New("an odd spelling")
 	case out.MemoryMB <= 0 || out.MemoryMB > math.MaxInt32 || out.CPURequestMillis <= 0 || out.CPURequestMillis > math.MaxInt32:

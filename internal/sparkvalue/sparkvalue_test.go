@@ -63,13 +63,13 @@ func TestTime(t *testing.T) {
 
 func TestInt(t *testing.T) {
 	check(t, sparkvalue.Int,
-		map[string]int32{"4": 4, "010": 10, "+4": 4, " -4 ": -4, "2147483647": math.MaxInt32, "-2147483648": math.MinInt32},
+		map[string]int32{"4": 4, "010": 10, "+4": 4, "\t-4\t": -4, "2147483647": math.MaxInt32, "-2147483648": math.MinInt32},
 		map[string]string{"": "decimal", "4.0": "decimal", "0x4": "decimal", "1_000": "decimal", "2147483648": "32 bits"})
 }
 
 func TestBool(t *testing.T) {
 	check(t, sparkvalue.Bool,
-		map[string]bool{"true": true, " tRUE ": true, "false": false, "False": false},
+		map[string]bool{"true": true, "\ttRUE\n": true, "false": false, "False": false},
 		map[string]string{"": "true or false", "yes": "true or false", "1": "true or false", "t": "true or false"})
 }
 
@@ -77,7 +77,7 @@ func TestFloat(t *testing.T) {
 	const cause = "such as 0.25"
 	check(t, sparkvalue.Float,
 		map[string]float64{
-			"0.2": 0.2, ".2": 0.2, "2.": 2, "2e-1": 0.2, "2E+1": 20, "0.2f": 0.2, "0.2D": 0.2, " +00.5\t": 0.5, "-1": -1, "0x1p-2": 0.25,
+			"0.2": 0.2, ".2": 0.2, "2.": 2, "2e-1": 0.2, "2E+1": 20, "0.2f": 0.2, "0.2D": 0.2, "\t+00.5\t": 0.5, "-1": -1, "0x1p-2": 0.25,
 			"0x.8P1d": 1, "1e-999": 0, "1e999": math.Inf(1), "Infinity": math.Inf(1), "+Infinity": math.Inf(1), "-Infinity": math.Inf(-1),
 		},
 		map[string]string{
