@@ -21,6 +21,8 @@ final class LocalContext {
                 .call("set", "spark.driver.host", Spark.LOOPBACK)
                 .call("set", "spark.driver.bindAddress", Spark.LOOPBACK)
                 .call("set", "spark.ui.enabled", "false")
+                // Spark otherwise refuses the default heap of a machine with under 2 GiB.
+                .call("set", "spark.testing.reservedMemory", "0")
                 .call("set", "spark.cleaner.referenceTracking", "false"));
     conf = context.call("conf");
     env = context.call("env");
