@@ -128,11 +128,10 @@ func (m *taskSetManager) offer(host string, partial bool) {
 	if m.now-m.timer >= m.wait || !worthWaiting {
 		m.strict = false
 	}
-	classes := []taskClass{tasksPreferring(host), freeTasks}
-	if !m.strict {
-		classes = append(classes, allTasks)
-	}
-	for _, class := range classes {
+	for _, class := range []taskClass{tasksPreferring(host), freeTasks, allTasks} {
+		if m.strict && class == allTasks {
+			break
+		}
 		t := m.findReady(class)
 		if t == nil {
 			t = m.findCopy(class, host)

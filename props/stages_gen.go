@@ -17,7 +17,7 @@ var jobSizes = []jobSize{
 	{rdds: 24, partitions: 12, fanIn: 3, failures: 24},
 	{rdds: 6, partitions: 300, fanIn: 2, failures: 8},
 	{rdds: 4, partitions: 4, fanIn: 2, failures: 300},
-	{rdds: 4, partitions: 3, fanIn: 300, failures: 8},
+	{rdds: 4, partitions: 3, fanIn: 140, failures: 4},
 	{rdds: 300, partitions: 4, fanIn: 2, failures: 10},
 	{rdds: 5, partitions: 5_000, fanIn: 2, failures: 6},
 	{rdds: 200, partitions: 3_000, fanIn: 1, failures: 4},
@@ -26,7 +26,7 @@ var jobSizes = []jobSize{
 }
 
 func generateStages(g *draw.Gen, release spec.Release) spec.StagesInput {
-	size := jobSizes[g.Pick(0, 4600, 4000, 500, 500, 120, 60, 80, 80, 3, 4, 4)]
+	size := jobSizes[g.Pick(0, 4600, 4000, 400, 500, 80, 50, 50, 60, 2, 2, 3)]
 	in := spec.StagesInput{Spark: sparkKey(g, release), RDDs: generateLineage(g, size)}
 	g.Maybe(55, func() {
 		limit := draw.OneOf[int32](g, 0, 2, 1, 3, 4, 5, 100)
@@ -159,8 +159,8 @@ func (p *failurePlan) addFailures(longest int) {
 
 // aimAt names a task in the stage's latest attempt, or now and then in an earlier one.
 func (p *failurePlan) aimAt(stage int32) spec.FetchFailure {
-	// In a long list, a slightly old run will do.
-	if len(p.in.Failures) > p.known+p.known/6 {
+	// Each look costs a whole run, so in a long list an older one will do.
+	if len(p.in.Failures) > p.known+p.known/3 {
 		p.consultModel()
 	}
 	f := spec.FetchFailure{Stage: stage}

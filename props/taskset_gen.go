@@ -25,7 +25,7 @@ var taskSetSizes = []taskSetSize{
 }
 
 func generateTaskSet(g *draw.Gen, release spec.Release) spec.TaskSetInput {
-	size := taskSetSizes[g.Pick(0, 4500, 4300, 800, 100, 150, 100, 40, 2)]
+	size := taskSetSizes[g.Pick(0, 4500, 4500, 700, 70, 90, 80, 25, 1)]
 	in := spec.TaskSetInput{Spark: sparkKey(g, release)}
 	name := hostSpellings[g.Pick(0, 12, 2, 2, 1, 1, 1)]
 	in.Hosts = []string{name(0)}

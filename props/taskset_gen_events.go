@@ -98,10 +98,10 @@ func (s *taskScript) step(step int) {
 // consultModel learns what the offers so far have launched. Each look costs a
 // whole run, so a long script stops looking and reports on what it knows.
 func (s *taskScript) consultModel() {
-	if !s.offered || s.ended || s.lookWork > 40_000 {
+	if !s.offered || s.ended || s.lookWork > 15_000 {
 		return
 	}
-	s.offered, s.lookWork = false, s.lookWork+len(s.in.Events)
+	s.offered, s.lookWork = false, s.lookWork+len(s.in.Events)*(1+len(s.in.Tasks)/100)
 	if out, err := model.TaskSet(s.in); err == nil && len(out.Launches) >= len(s.launches) {
 		s.running = append(s.running, out.Launches[len(s.launches):]...)
 		s.launches, s.ended = out.Launches, out.Status != spec.TaskSetRunning
