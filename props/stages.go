@@ -20,7 +20,7 @@ func Stages() Subject[spec.StagesInput, spec.StagesOutput] {
 		Generate: generateStages,
 		Scope: "a chain of up to 3 RDDs, all of 1 or all of 2 partitions, each with up to one more dependency; " +
 			"up to 2 failures; a limit of 2 attempts or the default; one executor or one a task",
-		Cases:   25_000,
+		Cases:   20_000,
 		Laws:    stagesLaws,
 		Classes: stagesClasses,
 		Picture: stagesPicture,

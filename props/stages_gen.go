@@ -16,17 +16,17 @@ var jobSizes = []jobSize{
 	{rdds: 9, partitions: 6, fanIn: 2, failures: 12},
 	{rdds: 24, partitions: 12, fanIn: 3, failures: 24},
 	{rdds: 6, partitions: 300, fanIn: 2, failures: 8},
-	{rdds: 4, partitions: 4, fanIn: 2, failures: 300},
+	{rdds: 4, partitions: 4, fanIn: 2, failures: 200},
 	{rdds: 4, partitions: 3, fanIn: 140, failures: 4},
-	{rdds: 300, partitions: 4, fanIn: 2, failures: 10},
-	{rdds: 5, partitions: 5_000, fanIn: 2, failures: 6},
+	{rdds: 270, partitions: 4, fanIn: 2, failures: 6},
+	{rdds: 4, partitions: 6_000, fanIn: 1, failures: 4},
 	{rdds: 200, partitions: 3_000, fanIn: 1, failures: 4},
 	{rdds: 1_200, partitions: 2, fanIn: 1, failures: 4},
 	{rdds: 3, partitions: 140_000, fanIn: 1, failures: 3},
 }
 
 func generateStages(g *draw.Gen, release spec.Release) spec.StagesInput {
-	size := jobSizes[g.Pick(0, 4600, 4000, 400, 500, 80, 50, 50, 60, 2, 2, 3)]
+	size := jobSizes[g.Pick(0, 4600, 4000, 300, 500, 100, 70, 80, 100, 2, 1, 3)]
 	in := spec.StagesInput{Spark: sparkKey(g, release), RDDs: generateLineage(g, size)}
 	g.Maybe(55, func() {
 		limit := draw.OneOf[int32](g, 0, 2, 1, 3, 4, 5, 100)
@@ -55,7 +55,7 @@ func generateLineage(g *draw.Gen, size jobSize) []spec.RDD {
 
 	var rdds []spec.RDD
 	shuffled := map[int]bool{}
-	g.Repeat(min(draw.OneOf(g, 0, 1, 3, 4, 5), size.rdds), 3, size.rdds, func() {
+	g.Repeat(max(fewestOf(g, 1, size.rdds), draw.OneOf(g, 0, 1, 2, 3, 3)), 3, size.rdds, func() {
 		rdd := spec.RDD{Partitions: usual}
 		g.Sometimes(varied, func() { rdd.Partitions = g.Amount(1, 1, int32(size.partitions), int32(size.partitions), int64(usual)) })
 		// A dependency counts backwards, so that it survives the removal of earlier RDDs.

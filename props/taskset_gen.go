@@ -14,37 +14,49 @@ import (
 type taskSetSize struct{ tasks, hosts, steps, burst int }
 
 var taskSetSizes = []taskSetSize{
-	{tasks: 4, hosts: 4, steps: 24, burst: 2},
-	{tasks: 6, hosts: 5, steps: 50, burst: 3},
-	{tasks: 16, hosts: 8, steps: 30, burst: 10},
-	{tasks: 3, hosts: 12, steps: 8, burst: 120},
-	{tasks: 100, hosts: 6, steps: 14, burst: 80},
-	{tasks: 12, hosts: 300, steps: 20, burst: 20},
-	{tasks: 450, hosts: 100, steps: 12, burst: 400},
-	{tasks: 1_500, hosts: 10, steps: 6, burst: 1_500},
+	{tasks: 4, hosts: 4, steps: 20, burst: 2},
+	{tasks: 6, hosts: 6, steps: 44, burst: 3},
+	{tasks: 16, hosts: 8, steps: 24, burst: 10},
+	{tasks: 3, hosts: 12, steps: 5, burst: 120},
+	{tasks: 90, hosts: 6, steps: 8, burst: 50},
+	{tasks: 12, hosts: 300, steps: 12, burst: 10},
+	{tasks: 400, hosts: 40, steps: 4, burst: 200},
+	{tasks: 1_500, hosts: 10, steps: 5, burst: 1_000},
 }
 
 func generateTaskSet(g *draw.Gen, release spec.Release) spec.TaskSetInput {
-	size := taskSetSizes[g.Pick(0, 4500, 4500, 700, 70, 90, 80, 25, 1)]
+	size := taskSetSizes[g.Pick(0, 4400, 4400, 600, 200, 120, 140, 110, 1)]
+	// Settings drawn one by one seldom let attempts race for long, so some sets get all that it takes.
+	racing := g.Chance(35)
 	in := spec.TaskSetInput{Spark: sparkKey(g, release)}
 	name := hostSpellings[g.Pick(0, 12, 2, 2, 1, 1, 1)]
 	in.Hosts = []string{name(0)}
 	if !g.Chance(5) {
-		g.Repeat(1, 1, size.hosts-1, func() { in.Hosts = append(in.Hosts, name(len(in.Hosts))) })
+		g.Repeat(fewestOf(g, 1, size.hosts-1), 1, size.hosts-1, func() { in.Hosts = append(in.Hosts, name(len(in.Hosts))) })
 	}
 	g.Sometimes(20, func() { slices.Reverse(in.Hosts) })
 	in.Tasks = generatePreferences(g, size.tasks, in.Hosts, name)
 
 	g.Sometimes(60, func() { in.LocalityWaitMS = new(g.Amount(0, 0, 300, top, 0, 0, 100, 3000)) })
 	g.Sometimes(60, func() { in.MaxTaskFailures = new(g.Amount(1, 1, 6, 100, 3, 100)) })
-	if size.burst > 10*size.tasks { // few tasks and long bursts: room for many retries
-		g.Sometimes(80, func() { in.MaxTaskFailures = new(100 - g.Wide(0, 0, 80)) })
-	}
-	g.Sometimes(75, func() { in.SpeculationQuantile = new(generateQuantile(g, len(in.Tasks))) })
+	g.Sometimes(70, func() { in.SpeculationQuantile = new(generateQuantile(g, len(in.Tasks))) })
 	g.Sometimes(60, func() { in.SpeculationMultiplier = new(generateMultiplier(g)) })
-	in.Events = generateTaskEvents(g, in, size)
+	if racing {
+		in.SpeculationQuantile = new(0.0)
+	}
+	if racing || size.retries() {
+		g.Sometimes(70, func() { in.MaxTaskFailures = new(100 - g.Wide(0, 0, 95)) })
+	}
+	in.Events = generateTaskEvents(g, in, size, racing)
 	return in
 }
+
+// retries says that the set has few tasks and long bursts, which is room for many retries.
+func (s taskSetSize) retries() bool { return s.burst > 10*s.tasks }
+
+// fewestOf draws a lower bound for the length of a list, so that long ones are
+// common. It is a choice of its own, which lets the list shrink.
+func fewestOf(g *draw.Gen, least, most int) int { return max(least, most*g.Pick(0, 2, 0, 2, 3)/4) }
 
 // hostSpellings give distinct names for distinct numbers: plain ones, then ones
 // that differ only at the far end, by case, or in what does not print plainly.
@@ -73,7 +85,7 @@ func generatePreferences(g *draw.Gen, longest int, hosts []string, name func(int
 	popular := draw.OneOf(g, 0, len(hosts), 1, (len(hosts)+1)/2)
 
 	var tasks [][]string
-	g.Repeat(draw.OneOf(g, 0, 1, 2, 3, 3), 2, longest, func() {
+	g.Repeat(fewestOf(g, 1, longest), 2, longest, func() {
 		var preferred []string
 		g.Maybe(picky, func() {
 			g.Repeat(1, 1, most, func() {

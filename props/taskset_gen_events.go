@@ -41,7 +41,7 @@ const (
 	checkAndOfferStep
 )
 
-func generateTaskEvents(g *draw.Gen, in spec.TaskSetInput, size taskSetSize) []spec.TaskSetEvent {
+func generateTaskEvents(g *draw.Gen, in spec.TaskSetInput, size taskSetSize, racing bool) []spec.TaskSetEvent {
 	s := &taskScript{
 		g: g, in: in, done: make([]bool, len(in.Tasks)), encore: g.Index(0, 3),
 		partial: draw.OneOf(g, 0, 0, 30, 70), stray: draw.OneOf(g, 0, 0, 0, 5, 20),
@@ -57,10 +57,19 @@ func generateTaskEvents(g *draw.Gen, in spec.TaskSetInput, size taskSetSize) []s
 		succeedAndCheckStep: draw.OneOf(g, 0, 1, 0, 2), failAndOfferStep: draw.OneOf(g, 0, 2, 0, 6), checkAndOfferStep: draw.OneOf(g, 0, 4, 0, 8),
 	}
 
-	// Most sets open as real ones do, with a round of offers and a first success. Speculation needs both.
-	g.Sometimes(60, func() {
-		g.Repeat(0, 0, 2*len(in.Tasks), s.offer)
-		g.Sometimes(70, func() { s.report(spec.TaskSetTaskSucceeded) })
+	opening := 40
+	if racing {
+		odds[succeedStep], odds[succeedAndCheckStep], odds[failAndOfferStep], odds[checkAndOfferStep] = 1, 0, 6, 6
+		opening = 95
+	}
+	if size.retries() {
+		odds[offerStep], odds[failAndOfferStep] = 2, 20
+	}
+
+	// Many sets open as real ones do, with a round of offers and a first success. Speculation needs both.
+	g.Sometimes(opening, func() {
+		g.Repeat(fewestOf(g, 0, len(in.Tasks)+2), 0, len(in.Tasks)*3/2+2, s.offer)
+		g.Sometimes(85, func() { s.report(spec.TaskSetTaskSucceeded) })
 	})
 	g.Repeat(0, 5, size.steps, func() {
 		now := odds
