@@ -87,12 +87,12 @@ var stagesClasses = []subject.Class[spec.StagesInput, spec.StagesOutput]{
 		Is: func(in spec.StagesInput, _ spec.StagesOutput) bool { return len(in.RDDs) >= 150 },
 	},
 	{
-		Name: "many-parents", Says: "A stage has more than 64 parents.",
-		Is: anyStage(func(s spec.Stage) bool { return len(s.Parents) > 64 }),
+		Name: "many-parents", Says: "A stage has more than 16 parents.",
+		Is: anyStage(func(s spec.Stage) bool { return len(s.Parents) > 16 }),
 	},
 	{
-		Name: "many-attempts", Says: "A stage has more than 32 attempts.",
-		Is: anyStage(func(s spec.Stage) bool { return len(s.Attempts) > 32 }),
+		Name: "many-attempts", Says: "A stage has more than 16 attempts.",
+		Is: anyStage(func(s spec.Stage) bool { return len(s.Attempts) > 16 }),
 	},
 	{
 		Name: "large-rerun", Says: "A stage of more than 64 tasks is rerun.",

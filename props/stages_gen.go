@@ -26,7 +26,7 @@ var jobSizes = []jobSize{
 }
 
 func generateStages(g *draw.Gen, release spec.Release) spec.StagesInput {
-	size := jobSizes[g.Pick(0, 4600, 4000, 300, 500, 100, 70, 80, 100, 2, 1, 3)]
+	size := jobSizes[g.Pick(0, 4600, 4000, 300, 500, 130, 70, 80, 100, 2, 1, 3)]
 	in := spec.StagesInput{Spark: sparkKey(g, release), RDDs: generateLineage(g, size)}
 	g.Maybe(55, func() {
 		limit := draw.OneOf[int32](g, 0, 2, 1, 3, 4, 5, 100)

@@ -22,7 +22,7 @@ func TaskSet() Subject[spec.TaskSetInput, spec.TaskSetOutput] {
 		Generate:  generateTaskSet,
 		Scope: "2 hosts, up to 2 tasks that are free or prefer the first host, default settings, and up to 5 events: " +
 			"an offer, the end of the oldest attempt, or a check 3 seconds later",
-		Cases:      15_000,
+		Cases:      16_000,
 		Laws:       taskSetLaws,
 		Classes:    taskSetClasses,
 		Picture:    taskSetPicture,
@@ -80,7 +80,7 @@ func taskSetPicture(in spec.TaskSetInput, want, got spec.TaskSetOutput) string {
 	if parting == len(in.Events) {
 		text.WriteString("The answers agree at each event: they differ in order, or outside the events.\n")
 	} else if end < len(in.Events) {
-		fmt.Fprintf(&text, "(%d later events)\n", len(in.Events)-end)
+		fmt.Fprintf(&text, "(%d more after that)\n", len(in.Events)-end)
 	}
 	return text.String()
 }
