@@ -26,3 +26,7 @@ func FuzzContainer(f *testing.F) { fuzz.Run(f, props.Container(), impl.Container
 func FuzzPod(f *testing.F) { fuzz.Run(f, props.Pod(), impl.Pod, everyRelease) }
 
 func FuzzMaster(f *testing.F) { fuzz.Run(f, props.Master(), impl.Master, everyRelease) }
+
+func FuzzStages(f *testing.F) { fuzz.Run(f, props.Stages(), impl.Stages, everyRelease) }
+
+func FuzzTaskSet(f *testing.F) { fuzz.Run(f, props.TaskSet(), impl.TaskSet, everyRelease) }

@@ -27,31 +27,40 @@ var jobSizes = []jobSize{
 
 func generateStages(g *draw.Gen, release spec.Release) spec.StagesInput {
 	size := jobSizes[g.Pick(0, 4600, 4000, 300, 500, 130, 70, 80, 100, 2, 1, 3)]
-	in := spec.StagesInput{Spark: sparkKey(g, release), RDDs: generateLineage(g, size)}
+	// Settings drawn one by one seldom make several stages rerun at once, so some
+	// jobs get all that it takes: joins, a few shared executors and a high limit.
+	tangled := g.Chance(25)
+	in := spec.StagesInput{Spark: sparkKey(g, release), RDDs: generateLineage(g, size, tangled)}
 	g.Maybe(55, func() {
 		limit := draw.OneOf[int32](g, 0, 2, 1, 3, 4, 5, 100)
 		g.Sometimes(30, func() { limit = g.Amount(1, 1, 10, 100) })
 		in.MaxStageAttempts = &limit
 	})
-	if size.failures > 100 {
+	if size.failures > 100 || tangled {
 		g.Sometimes(80, func() { in.MaxStageAttempts = new(100 - g.Wide(0, 0, 80)) })
 	}
 	g.Maybe(55, func() {
 		partitions := int64(in.RDDs[g.Index(0, len(in.RDDs))].Partitions)
 		in.Executors = new(g.Amount(1, 1, 3, top, 2, partitions/2, partitions))
 	})
+	if tangled {
+		g.Sometimes(90, func() { in.Executors = new(g.Int(2, 2, 4)) })
+	}
 
 	plan := failurePlan{g: g, in: in}
-	plan.addFailures(size.failures)
+	plan.addFailures(size.failures, tangled)
 	return plan.in
 }
 
-func generateLineage(g *draw.Gen, size jobSize) []spec.RDD {
+func generateLineage(g *draw.Gen, size jobSize, tangled bool) []spec.RDD {
 	// These keep the cut well inside the limits, however the choices fall.
 	shufflesLeft, dependenciesLeft, tasksLeft := 600, 4_000, int32(400_000)
 	usual := g.Int(1, 2, int32(size.partitions))
 	varied, wide := draw.OneOf(g, 0, 0, 30, 100), draw.OneOf(g, 0, 60, 35, 60, 80, 80, 99, 10)
 	branching, detached := draw.OneOf(g, 0, 50, 90, 10), draw.OneOf(g, 0, 0, 0, 2, 20)
+	if tangled {
+		usual, wide, branching = max(usual, 3), 85, 90
+	}
 
 	var rdds []spec.RDD
 	shuffled := map[int]bool{}
@@ -109,7 +118,7 @@ func (p *failurePlan) consultModel() {
 	}
 }
 
-func (p *failurePlan) addFailures(longest int) {
+func (p *failurePlan) addFailures(longest int, tangled bool) {
 	g := p.g
 	p.consultModel()
 	pass := 1 // what one run of every stage costs
@@ -128,9 +137,13 @@ func (p *failurePlan) addFailures(longest int) {
 	if longest > 100 {
 		odds[again] *= 20
 	}
+	fewest := 0
+	if tangled {
+		odds[upstream], odds[rival], odds[stray], fewest = 8, 0, 0, fewestOf(g, 0, longest)
+	}
 	disorder := draw.OneOf(g, 0, 0, 0, 50)
 
-	g.Repeat(0, 2, longest, func() {
+	g.Repeat(fewest, 2, longest, func() {
 		way := g.Pick(0, odds...)
 		if len(p.in.Failures) >= room {
 			return

@@ -10,7 +10,8 @@ import (
 
 var stagesLaws = []subject.Law[spec.StagesInput, spec.StagesOutput]{
 	{
-		Name: "one-stage-per-shuffle", AnyPolicy: true,
+		// It only counts the stages. To name "stages" would skip it whenever any of their fields is ignored.
+		Name: "one-stage-per-shuffle", AnyPolicy: true, Reads: []string{"stages.rdds"},
 		Says: "There is one stage for each wide dependency that the job needs, and one for the result.",
 		Check: func(in spec.StagesInput, out spec.StagesOutput) error {
 			shuffles := 0

@@ -48,7 +48,23 @@ func generateTaskSet(g *draw.Gen, release spec.Release) spec.TaskSetInput {
 		g.Sometimes(70, func() { in.MaxTaskFailures = new(100 - g.Wide(0, 0, 95)) })
 	}
 	in.Events = generateTaskEvents(g, in, size, racing)
+	// The limit matters most when it is just the number of failures that some task meets.
+	g.Sometimes(25, func() {
+		if failures := mostTaskFailures(in); failures > 0 {
+			in.MaxTaskFailures = new(min(failures, 100))
+		}
+	})
 	return in
+}
+
+func mostTaskFailures(in spec.TaskSetInput) int32 {
+	failures := make([]int32, len(in.Tasks))
+	for _, e := range in.Events {
+		if e.Kind == spec.TaskSetTaskFailed {
+			failures[e.Task]++
+		}
+	}
+	return slices.Max(failures)
 }
 
 // retries says that the set has few tasks and long bursts, which is room for many retries.

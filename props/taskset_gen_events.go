@@ -39,6 +39,7 @@ const (
 	succeedAndCheckStep
 	failAndOfferStep
 	checkAndOfferStep
+	finishRaceStep
 )
 
 func generateTaskEvents(g *draw.Gen, in spec.TaskSetInput, size taskSetSize, racing bool) []spec.TaskSetEvent {
@@ -55,6 +56,7 @@ func generateTaskEvents(g *draw.Gen, in spec.TaskSetInput, size taskSetSize, rac
 	odds := [...]int{
 		offerStep: 8, checkStep: draw.OneOf(g, 0, 2, 4, 0), succeedStep: draw.OneOf(g, 0, 2, 1, 3, 0), failStep: draw.OneOf(g, 0, 2, 4, 1, 0),
 		succeedAndCheckStep: draw.OneOf(g, 0, 1, 0, 2), failAndOfferStep: draw.OneOf(g, 0, 2, 0, 6), checkAndOfferStep: draw.OneOf(g, 0, 4, 0, 8),
+		finishRaceStep: draw.OneOf(g, 0, 4, 0, 12),
 	}
 
 	opening := 40
@@ -76,12 +78,15 @@ func generateTaskEvents(g *draw.Gen, in spec.TaskSetInput, size taskSetSize, rac
 		if len(s.running) == 0 && !s.offered && s.stray == 0 {
 			now[succeedStep], now[failStep], now[succeedAndCheckStep], now[failAndOfferStep] = 0, 0, 0, 0
 		}
+		if len(s.durations) == 0 {
+			now[finishRaceStep] = 0
+		}
 		step := g.Pick(failStep, now[:]...)
 		if step != offerStep {
 			s.consultModel()
 		}
 		burst := size.burst
-		if step == checkStep || step != offerStep && len(in.Tasks) <= 6 && burst <= 3 {
+		if step == checkStep || step == finishRaceStep || step != offerStep && len(in.Tasks) <= 6 && burst <= 3 {
 			burst = 1
 		}
 		g.Repeat(1, 1, burst, func() { s.step(step) })
@@ -95,6 +100,8 @@ func (s *taskScript) step(step int) {
 		s.report(spec.TaskSetTaskSucceeded)
 	case failStep, failAndOfferStep:
 		s.report(spec.TaskSetTaskFailed)
+	case finishRaceStep:
+		s.finishRace()
 	}
 	if step == checkStep || step == succeedAndCheckStep || step == checkAndOfferStep {
 		s.g.Group(s.check)
@@ -161,14 +168,38 @@ func (s *taskScript) report(kind spec.TaskSetEventKind) {
 	} else {
 		return
 	}
-	g.Group(func() { s.passTime(s.pace) })
+	s.writeReport(e)
+}
+
+// finishRace ends both attempts of the task that was copied last, in either order. The first mostly succeeds.
+func (s *taskScript) finishRace() {
+	var rivals []spec.TaskLaunch
+	for _, l := range slices.Backward(s.running) {
+		if len(rivals) == 0 && l.Speculative || len(rivals) == 1 && l.Task == rivals[0].Task {
+			rivals = append(rivals, l)
+		}
+	}
+	if s.g.Chance(50) {
+		slices.Reverse(rivals)
+	}
+	for place, l := range rivals {
+		kind := spec.TaskSetTaskSucceeded
+		if s.g.Chance(15 + 45*place) {
+			kind = spec.TaskSetTaskFailed
+		}
+		s.writeReport(spec.TaskSetEvent{Kind: kind, Task: l.Task, Attempt: l.Attempt})
+	}
+}
+
+func (s *taskScript) writeReport(e spec.TaskSetEvent) {
+	s.g.Group(func() { s.passTime(s.pace) })
 	s.write(e)
 
 	place := slices.IndexFunc(s.running, func(l spec.TaskLaunch) bool { return l.Task == e.Task && l.Attempt == e.Attempt })
 	if place < 0 {
 		return
 	}
-	if kind == spec.TaskSetTaskSucceeded && !s.done[e.Task] {
+	if e.Kind == spec.TaskSetTaskSucceeded && !s.done[e.Task] {
 		duration := s.now - s.launchTime(s.running[place])
 		rank, _ := slices.BinarySearch(s.durations, duration)
 		s.durations, s.done[e.Task] = slices.Insert(s.durations, rank, duration), true

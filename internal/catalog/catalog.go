@@ -28,6 +28,8 @@ var All = []Entry{
 	entry(props.Backend(), impl.Backend),
 	entry(props.Container(), impl.Container),
 	entry(props.Pod(), impl.Pod),
+	entry(props.Stages(), impl.Stages),
+	entry(props.TaskSet(), impl.TaskSet),
 }
 
 func entry[In, Out any](s props.Subject[In, Out], optimized func(In) (Out, error)) Entry {

@@ -17,7 +17,7 @@ import (
 type jobFlaws struct {
 	mergesShuffles, keepsStrikes, progressClearsStrikes bool
 	losesWholeParent, losesTwice, losesResults, oneWord bool
-	wakesLate, trustsAttempt                            bool
+	wakesLate, trustsAttempt, wakesEarly                bool
 }
 
 func TestStagesWithoutFlawsPasses(t *testing.T) {
@@ -120,7 +120,10 @@ func (j *flawedJob) step(id int32) spec.StagesStatus {
 	if int(id) == len(j.stages)-1 {
 		return spec.StagesSucceeded
 	}
-	if j.incomplete(id) && !j.trustsAttempt {
+	for partition := int32(0); j.trustsAttempt && partition < j.stages[id].Tasks; partition++ {
+		j.done[id][partition] = true
+	}
+	if j.incomplete(id) && !j.wakesEarly {
 		j.submit(id)
 		return ""
 	}

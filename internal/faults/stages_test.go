@@ -20,7 +20,7 @@ func eachStage(change func(spec.StagesInput, *spec.Stage)) func(spec.StagesInput
 	})
 }
 
-var _ = plant(props.Stages(), smallJob(5, 4), []fault[spec.StagesInput, spec.StagesOutput]{
+var _ = plant(props.Stages(), smallJob(7, 6), []fault[spec.StagesInput, spec.StagesOutput]{
 	{name: "a stage's strikes survive its success", origin: listed, answer: jobFlaws{keepsStrikes: true}.run},
 	{
 		name: "a shared parent is cut into one stage for two shuffles", origin: listed, breaks: []string{"one-stage-per-shuffle"},
@@ -52,8 +52,8 @@ var _ = plant(props.Stages(), smallJob(5, 4), []fault[spec.StagesInput, spec.Sta
 		}),
 	},
 
-	{name: "a child is woken only when no parent is under way", origin: optimizing, answer: jobFlaws{wakesLate: true}.run, small: smallJob(6, 5)},
-	{name: "an attempt without a failure is taken to complete its stage", origin: optimizing, answer: jobFlaws{trustsAttempt: true}.run, small: smallJob(6, 5)},
+	{name: "a child is woken only when no parent is under way", origin: optimizing, answer: jobFlaws{wakesLate: true}.run},
+	{name: "an attempt without a failure is taken to complete its stage", origin: optimizing, answer: jobFlaws{trustsAttempt: true}.run},
 	{name: "an executor's loss stops at partition 64", origin: optimizing, answer: jobFlaws{oneWord: true}.run},
 	{
 		name: "attempt numbers are 8 bits", origin: optimizing,
@@ -65,11 +65,11 @@ var _ = plant(props.Stages(), smallJob(5, 4), []fault[spec.StagesInput, spec.Sta
 		}),
 	},
 	{
-		name: "task counts are 16 bits", origin: optimizing, breaks: []string{"one-task-per-partition"},
+		name: "task counts are 16 bits", origin: optimizing,
 		answer: eachStage(func(_ spec.StagesInput, s *spec.Stage) { s.Tasks &= 0xffff }),
 	},
 	{
-		name: "a stage holds at most 64 RDDs", origin: optimizing, breaks: []string{"stages-cover-the-lineage"}, small: smallJob(70, 0),
+		name: "a stage holds at most 64 RDDs", origin: optimizing, small: smallJob(70, 0),
 		answer: eachStage(func(_ spec.StagesInput, s *spec.Stage) { s.RDDs = s.RDDs[max(len(s.RDDs)-64, 0):] }),
 	},
 	{
@@ -81,6 +81,10 @@ var _ = plant(props.Stages(), smallJob(5, 4), []fault[spec.StagesInput, spec.Sta
 		}),
 	},
 
+	{
+		name: "a stage lists only its first RDD", origin: lawBreaking, breaks: []string{"stages-cover-the-lineage", "one-task-per-partition"},
+		answer: eachStage(func(_ spec.StagesInput, s *spec.Stage) { s.RDDs = s.RDDs[:1] }),
+	},
 	{
 		name: "parents are listed latest first", origin: lawBreaking, breaks: []string{"parents-come-first"},
 		answer: eachStage(func(_ spec.StagesInput, s *spec.Stage) { slices.Reverse(s.Parents) }),

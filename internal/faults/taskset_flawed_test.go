@@ -59,8 +59,6 @@ type flawedSet struct {
 	timer, now                 int32
 }
 
-func settingOr[T any](setting *T, fallback T) T { return *cmp.Or(setting, &fallback) }
-
 func (flaws taskFlaws) run(in spec.TaskSetInput) (spec.TaskSetOutput, error) {
 	s := flawedSet{taskFlaws: flaws, in: in, old: in.Spark == spec.Spark24, stacks: map[string][]*flawedTask{}}
 	for id, prefers := range in.Tasks {
@@ -238,7 +236,7 @@ func (s *flawedSet) check() {
 	slices.SortFunc(slow, func(a, b *flawedTask) int { return cmp.Compare(a.running[0].Event, b.running[0].Event) })
 	for _, t := range slow {
 		for _, class := range t.classes() {
-			if !s.old && (len(s.stacks[class]) < 16 || !s.shallowStack) {
+			if !s.old && (len(s.stacks[class]) < 8 || !s.shallowStack) {
 				s.stacks[class] = append(s.stacks[class], t)
 			}
 		}

@@ -52,14 +52,14 @@ var _ = plant(props.TaskSet(), smallTaskSet(5, 16), []fault[spec.TaskSetInput, s
 	{name: "the middle durations are added in 32 bits", origin: optimizing, answer: taskFlaws{narrowSum: true}.run},
 	{name: "the quorum is computed in single precision", origin: optimizing, answer: taskFlaws{singlePrecision: true}.run},
 	{name: "a search drops the entries that it may not use", origin: optimizing, answer: taskFlaws{dropsBarred: true}.run},
-	{name: "a stack holds 16 entries", origin: optimizing, answer: taskFlaws{shallowStack: true}.run, small: smallTaskSet(24, 40)},
+	{name: "a stack holds 8 entries", origin: optimizing, answer: taskFlaws{shallowStack: true}.run, small: smallTaskSet(14, 24)},
 	{
 		name: "only a task's latest host is remembered", origin: optimizing, breaks: []string{"copy-on-a-new-host"},
 		answer: taskFlaws{onlyCurrentHost: true}.run,
 	},
 	{
-		name: "task numbers are 8 bits", origin: optimizing, small: smallTaskSet(300, 260),
-		answer: eachTaskLaunch(func(l *spec.TaskLaunch) { l.Task &= 0xff }),
+		name: "task numbers wrap at 64", origin: optimizing, small: smallTaskSet(70, 66),
+		answer: eachTaskLaunch(func(l *spec.TaskLaunch) { l.Task %= 64 }),
 	},
 	{
 		name: "an offered host is looked up without regard to case", origin: optimizing,
