@@ -25,7 +25,7 @@ var taskSetSizes = []taskSetSize{
 }
 
 func generateTaskSet(g *draw.Gen, release spec.Release) spec.TaskSetInput {
-	size := taskSetSizes[g.Pick(0, 4400, 4400, 600, 280, 130, 140, 150, 1)]
+	size := taskSetSizes[g.Pick(0, 4400, 4400, 600, 280, 220, 140, 150, 1)]
 	// Settings drawn one by one seldom let attempts race for long, so some sets get all that it takes.
 	racing := g.Chance(35)
 	in := spec.TaskSetInput{Spark: sparkKey(g, release)}

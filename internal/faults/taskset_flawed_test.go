@@ -27,7 +27,7 @@ func TestTaskSetWithoutFlawsPasses(t *testing.T) {
 	}
 }
 
-type flawedTask struct {
+type setTask struct {
 	id, failures int32
 	prefers      []string
 	tried        []string
@@ -36,7 +36,7 @@ type flawedTask struct {
 }
 
 // classes names the classes that have the task. A host names the class that prefers it.
-func (t *flawedTask) classes() []string {
+func (t *setTask) classes() []string {
 	if len(t.prefers) == 0 {
 		return []string{freeClass, anyClass}
 	}
@@ -50,8 +50,8 @@ type flawedSet struct {
 	in                         spec.TaskSetInput
 	out                        spec.TaskSetOutput
 	old                        bool
-	tasks, queue               []*flawedTask
-	stacks                     map[string][]*flawedTask
+	tasks, queue               []*setTask
+	stacks                     map[string][]*setTask
 	durations                  []int32
 	done                       int
 	median                     *float64
@@ -60,9 +60,9 @@ type flawedSet struct {
 }
 
 func (flaws taskFlaws) run(in spec.TaskSetInput) (spec.TaskSetOutput, error) {
-	s := flawedSet{taskFlaws: flaws, in: in, old: in.Spark == spec.Spark24, stacks: map[string][]*flawedTask{}}
+	s := flawedSet{taskFlaws: flaws, in: in, old: in.Spark == spec.Spark24, stacks: map[string][]*setTask{}}
 	for id, prefers := range in.Tasks {
-		s.tasks = append(s.tasks, &flawedTask{id: int32(id), prefers: prefers})
+		s.tasks = append(s.tasks, &setTask{id: int32(id), prefers: prefers})
 		s.canBeStrict = s.canBeStrict || slices.ContainsFunc(prefers, func(host string) bool { return slices.Contains(in.Hosts, host) })
 	}
 	s.queue, s.strict, s.out.Status = slices.Clone(s.tasks), s.canBeStrict, spec.TaskSetRunning
@@ -80,7 +80,7 @@ func (flaws taskFlaws) run(in spec.TaskSetInput) (spec.TaskSetOutput, error) {
 	return s.out, nil
 }
 
-func (s *flawedSet) ready(t *flawedTask) bool {
+func (s *flawedSet) ready(t *setTask) bool {
 	return len(t.running) == 0 && (!t.done || s.relaunchesDone)
 }
 func (s *flawedSet) pending() bool               { return len(s.queue)+len(s.stacks[anyClass]) > 0 }
@@ -92,7 +92,7 @@ func (s *flawedSet) offer(e spec.TaskSetEvent) {
 	}
 	waited, wait := s.now-s.timer, settingOr(s.in.LocalityWaitMS, 3000)
 	if waited > wait || waited == wait && !s.lateWait ||
-		!slices.ContainsFunc(s.tasks, func(t *flawedTask) bool { return s.ready(t) && len(t.prefers) > 0 }) {
+		!slices.ContainsFunc(s.tasks, func(t *setTask) bool { return s.ready(t) && len(t.prefers) > 0 }) {
 		s.strict = false
 	}
 	for i, class := range []string{e.Host, freeClass, anyClass} {
@@ -117,7 +117,7 @@ func (s *flawedSet) offer(e spec.TaskSetEvent) {
 	s.balks = s.balks || s.pending()
 }
 
-func (s *flawedSet) find(class, host string) *flawedTask {
+func (s *flawedSet) find(class, host string) *setTask {
 	for _, t := range s.queue {
 		if class == anyClass {
 			s.queue = s.queue[1:]
@@ -126,7 +126,7 @@ func (s *flawedSet) find(class, host string) *flawedTask {
 			return t
 		}
 	}
-	barred := func(t *flawedTask) bool {
+	barred := func(t *setTask) bool {
 		return slices.Contains(t.tried, host) && (!s.onlyCurrentHost || t.tried[len(t.tried)-1] == host)
 	}
 	for _, t := range s.tasks {
@@ -134,7 +134,7 @@ func (s *flawedSet) find(class, host string) *flawedTask {
 			return t
 		}
 	}
-	if !slices.ContainsFunc(s.tasks, func(t *flawedTask) bool { return t.marked }) {
+	if !slices.ContainsFunc(s.tasks, func(t *setTask) bool { return t.marked }) {
 		return nil
 	}
 	for i, t := range slices.Backward(s.stacks[class]) {
@@ -176,7 +176,7 @@ func (s *flawedSet) report(e spec.TaskSetEvent) {
 	}
 }
 
-func (s *flawedSet) fail(t *flawedTask) {
+func (s *flawedSet) fail(t *setTask) {
 	if t.done && s.sparesDoneTasks {
 		return
 	}
@@ -223,7 +223,7 @@ func (s *flawedSet) threshold() (ms float64, due bool) {
 
 func (s *flawedSet) check() {
 	threshold, due := s.threshold()
-	var slow []*flawedTask
+	var slow []*setTask
 	for _, t := range s.tasks {
 		if !due || t.done || t.marked || len(t.running) != 1 {
 			continue
@@ -233,7 +233,7 @@ func (s *flawedSet) check() {
 			s.out.Speculatable = append(s.out.Speculatable, spec.TaskMark{Event: s.out.EventsUsed, Task: t.id})
 		}
 	}
-	slices.SortFunc(slow, func(a, b *flawedTask) int { return cmp.Compare(a.running[0].Event, b.running[0].Event) })
+	slices.SortFunc(slow, func(a, b *setTask) int { return cmp.Compare(a.running[0].Event, b.running[0].Event) })
 	for _, t := range slow {
 		for _, class := range t.classes() {
 			if !s.old && (len(s.stacks[class]) < 8 || !s.shallowStack) {
