@@ -117,5 +117,5 @@ func (j *job) wanted() (*int32, Limit) {
 		j.values[keyInstances] = presetValue(keyInstances, "2", 2)
 	}
 	instances := j.use(keyInstances)
-	return &instances.n, Limit{"executor_instances", "The job asks for " + count(instances.n, "executor") + ": " + instances.cite() + ". --num-executors asks for more."}
+	return &instances.n, Limit{"executor_instances", "The job asks for " + count(instances.n, "executor") + ", by " + instances.cite() + "."}
 }

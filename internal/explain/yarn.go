@@ -3,6 +3,7 @@ package explain
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/allot/allot/model"
 	"github.com/allot/allot/model/spec"
@@ -66,29 +67,39 @@ func (j *job) explainYARN() error {
 	y.BesideMaster = executor.beside(master.out)
 	j.Summary = fmt.Sprintf("An executor with a heap of %d MiB takes %d MiB. A node holds %d, or %d beside the master.",
 		executor.heap.n, executor.out.Granted.MemoryMB, executor.out.PerNode, y.BesideMaster)
+	j.fillCluster(executor, master, c, wantedLimit)
+	j.suggestForExecutor(executor, master, c)
+	return nil
+}
+
+// fillCluster counts the executors that the nodes hold, and says what keeps the job from more.
+func (j *job) fillCluster(executor, master container, c cluster, wantedLimit Limit) {
+	y, masterRole := j.YARN, master.role
 	j.limitByNode(executor, c)
+	// Without a number of nodes, only the master's node is sure to exist.
+	room := int64(y.BesideMaster) + int64(max(y.Nodes-1, 0))*int64(executor.out.PerNode)
 	if y.Nodes > 0 {
-		y.InCluster = new(int64(y.BesideMaster) + int64(y.Nodes-1)*int64(executor.out.PerNode))
-		if wanted != nil && int64(*wanted) <= *y.InCluster {
-			j.Limit = &wantedLimit
-		} else if wanted != nil && *y.InCluster > 0 {
-			j.warn(noteNoRoom, general, "The job asks for %s, and the cluster holds %d.", count(*wanted, "executor"), *y.InCluster)
-		}
+		y.InCluster = &room
 	} else {
 		j.missing("", "The number of nodes decides how many executors the cluster holds: add --nodes N.")
 	}
 	switch {
-	case y.BesideMaster == 0 && y.Nodes == 1:
+	case y.Wanted == nil:
+	case int64(*y.Wanted) <= room:
+		j.limit(wantedLimit.Name, "%s Next comes a%s", wantedLimit.Message, strings.TrimPrefix(j.Limit.Message, "A"))
+	case y.Nodes > 0 && room > 0:
+		j.warn(noteNoRoom, general, "The job asks for %s, and the cluster holds %d.", count(*y.Wanted, "executor"), room)
+	}
+	switch sizeKnown := c.node.memory.Key == keyNodeMemory; {
+	case y.BesideMaster == 0 && y.Nodes == 1 && sizeKnown:
 		j.problem(noteNoRoom, general, "The %s leaves no room for an executor on the only node, so the job waits for good.", roleNames[masterRole])
-	case y.BesideMaster == 0 && y.Nodes == 0:
+	case y.BesideMaster == 0 && y.Nodes <= 1:
 		j.warn(noteNoRoom, general, "No executor fits beside the %s, so on a cluster of one node the job waits for good.", roleNames[masterRole])
 	}
 	if booked := int64(executor.out.PerNode) * int64(executor.cores.n); booked > int64(y.Node.VCores) && executor.cores.n > executor.out.Granted.VCores {
 		j.warn(noteNoEffect, executor.cores.Setting, "is not booked: the default calculator counts memory alone, so a node of %s runs executors with %d cores in all.",
 			count(y.Node.VCores, "vcore"), booked)
 	}
-	j.suggestForExecutor(executor, master, c)
-	return nil
 }
 
 func (j *job) size(c *container, limits cluster, title string) (err error) {
@@ -144,9 +155,9 @@ func (j *job) limitByNode(executor container, c cluster) {
 		in.Node = &spec.Resource{MemoryMB: in.Node.MemoryMB, VCores: math.MaxInt32}
 	})
 	if roomier.PerNode > executor.out.PerNode {
-		j.limit("node_vcores", "A node's vcores: %d hold %s of %d. They are set by %s.", c.node.vcores.n, count(executor.out.PerNode, "grant"), granted.VCores, c.node.vcores.cite())
+		j.limit("node_vcores", "A node's vcores: %d hold %s of %d, by %s.", c.node.vcores.n, count(executor.out.PerNode, "grant"), granted.VCores, c.node.vcores.cite())
 	} else {
-		j.limit("node_memory", "A node's memory: %d MiB holds %s of %d MiB. It is set by %s.", c.node.memory.n, count(executor.out.PerNode, "grant"), granted.MemoryMB, c.node.memory.cite())
+		j.limit("node_memory", "A node's memory: %d MiB holds %s of %d MiB, by %s.", c.node.memory.n, count(executor.out.PerNode, "grant"), granted.MemoryMB, c.node.memory.cite())
 	}
 }
 

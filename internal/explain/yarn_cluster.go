@@ -79,7 +79,7 @@ func (j *job) readCluster() (cluster, error) {
 	if r.err != nil {
 		return c, r.err
 	}
-	r.warnOfIdleKeys(c.fair, site)
+	r.warnOfUnused(c.fair, site)
 	if len(j.Problems) == problems {
 		c.node.memory, c.maximum.memory = j.settle(c.fair, c.minimum.memory, c.increment.memory, c.maximum.memory, c.node.memory)
 		c.node.vcores, c.maximum.vcores = j.settle(c.fair, c.minimum.vcores, c.increment.vcores, c.maximum.vcores, c.node.vcores)
@@ -203,7 +203,7 @@ var (
 	incrementKey = regexp.MustCompile(`^yarn\.(scheduler\.increment-allocation-(mb|vcores)|resource-types\.(memory-mb|vcores)\.increment-allocation)$`)
 )
 
-func (r *yarnReader) warnOfIdleKeys(fair bool, site *hadoopconf.Conf) {
+func (r *yarnReader) warnOfUnused(fair bool, site *hadoopconf.Conf) {
 	defaults := r.yarnDefaults()
 	for _, name := range r.conf.Keys() {
 		s, _ := r.conf.Get(name)
@@ -218,6 +218,9 @@ func (r *yarnReader) warnOfIdleKeys(fair bool, site *hadoopconf.Conf) {
 		case s != inSite && (name == keyNodeMemory || name == keyNodeVCores || name == keyScheduler):
 			r.warn(noteNoEffect, s, "has no effect: it belongs in %s.", yarnSite)
 		}
+	}
+	for _, include := range r.conf.Astray {
+		r.warn(noteMisread, setting.Setting{Origin: include}, "includes a file that lies beside it. Hadoop 3 starts every relative href from the outermost file, so it fails to load this one. The report assumes that the path is put right.")
 	}
 	for _, blocked := range r.conf.Blocked {
 		if defaults[blocked.Key] != "" || resourceTypeKey.FindString(blocked.Key) == blocked.Key {

@@ -23,6 +23,8 @@ type Conf struct {
 	final     map[string]setting.Origin
 	// Blocked are the settings that came after a final one, and did nothing.
 	Blocked []Blocked
+	// Astray are the includes that were found beside the including file, where Hadoop 3 does not look.
+	Astray []setting.Origin
 }
 
 // Blocked is a setting that an earlier final one overrules.
@@ -43,7 +45,8 @@ func New(hadoop2 bool, defaults map[string]string, lookupEnv func(string) (strin
 // Clone returns a copy that further files can be laid over.
 func (c *Conf) Clone() *Conf {
 	clone := *c
-	clone.settings, clone.final, clone.Blocked = maps.Clone(c.settings), maps.Clone(c.final), slices.Clone(c.Blocked)
+	clone.settings, clone.final = maps.Clone(c.settings), maps.Clone(c.final)
+	clone.Blocked, clone.Astray = slices.Clone(c.Blocked), slices.Clone(c.Astray)
 	return &clone
 }
 

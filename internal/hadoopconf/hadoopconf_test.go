@@ -30,13 +30,15 @@ const final = "<final>true</final>"
 var neighbours = map[string]string{
 	"one.xml":       property("k", "included"),
 	"sub/outer.xml": site(`<xi:include href="inner.xml"/>`),
+	"inner.xml":     site(property("k", "beside the outermost")),
 	"sub/inner.xml": site(property("k", "inner")),
 }
 
 // readings give the value of k, or after "!" a part of the error. want2 is Hadoop 2.7's, where it differs.
 var readings = []struct{ name, xml, want, want2 string }{
 	{name: "value first", xml: site("<property><value>1</value><name> k\n</name></property>"), want: "1"},
-	{name: "comment, CDATA and reference", xml: site(property("k", "1<!-- c --><![CDATA[2]]>&#51;")), want: "123"},
+	{name: "comment and reference", xml: site(property("k", "1<!-- c -->2&#51;")), want: "123"},
+	{name: "CDATA", xml: site(property("k", "<![CDATA[<1>]]>")), want: "<1>"},
 	{name: "last pair", xml: site(property("j", "1", "<name>k</name><value>2</value>")), want: "2"},
 	{name: "last duplicate", xml: site(property("k", "1"), property("k", "2")), want: "2"},
 	{name: "empty value", xml: site(property("k", "1"), property("k", "")), want: "1"},
@@ -55,7 +57,7 @@ var readings = []struct{ name, xml, want, want2 string }{
 	{name: "environment", xml: site(property("k", "${env.SET}${env.NONE-a}${env.EMPTY-b}${env.EMPTY:-c}")), want: "7ac", want2: "${env.SET}${env.NONE-a}${env.EMPTY-b}${env.EMPTY:-c}"},
 	{name: "chain of 19", xml: chain(19), want: "1"},
 	{name: "include of a property", xml: site(property("k", "1"), `<xi:include href="one.xml"/>`), want: "included"},
-	{name: "include from an include", xml: site(`<xi:include href="sub/outer.xml"/>`), want: "inner"},
+	{name: "include from an include", xml: site(`<xi:include href="sub/outer.xml"/>`), want: "beside the outermost", want2: "inner"},
 	{name: "include twice", xml: site(`<xi:include href="one.xml"/><xi:include href="one.xml"/>`, property("k", "1")), want: "1"},
 	{name: "fallback", xml: site(`<xi:include href="none.xml"><xi:fallback>`, property("k", "1"), "</xi:fallback></xi:include>"), want: "1"},
 	{name: "unused fallback", xml: site(`<xi:include href="one.xml"><xi:fallback>`, property("k", "1"), "</xi:fallback></xi:include>"), want: "included"},

@@ -26,7 +26,7 @@ var remote = regexp.MustCompile(`^\s*([A-Za-z][A-Za-z0-9+.-]+:|[/\\]{2})`)
 
 // Load lays a file, with those that it includes, over the settings so far.
 func (c *Conf) Load(path string) error {
-	l := loader{conf: c}
+	l := loader{conf: c, top: path}
 	root, err := l.read(path)
 	if err != nil {
 		return err
@@ -36,6 +36,7 @@ func (c *Conf) Load(path string) error {
 
 type loader struct {
 	conf            *Conf
+	top             string
 	open            []fs.FileInfo
 	includes, bytes int
 }
@@ -100,12 +101,22 @@ func (l *loader) property(path string, e *element) error {
 		case "final":
 			final = text
 		case "property", "include":
+			if e.Name.Local != "property" {
+				continue // Hadoop 2.7 skips the inside of an unknown element
+			}
 			return fmt.Errorf("%s:%d: <%s> inside a <property> is not supported: move it out", path, child.line, child.Name.Local)
 		}
 	}
 	origin := setting.Origin{Kind: setting.File, Name: path, Line: line}
 	l.conf.set(setting.Setting{Key: name, Value: value, Origin: origin}, final == "true")
 	return nil
+}
+
+func resolve(from, href string) string {
+	if path := filepath.FromSlash(href); filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(filepath.Dir(from), filepath.FromSlash(href))
 }
 
 func (l *loader) include(from string, e *element) error {
@@ -121,9 +132,10 @@ func (l *loader) include(from string, e *element) error {
 	case l.includes > maxIncludes:
 		return fail("more than %d includes", maxIncludes)
 	}
-	path := filepath.FromSlash(href)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(from), path)
+	// Hadoop 2.7 starts a relative path from the including file, and Hadoop 3 from the outermost.
+	path := resolve(l.top, href)
+	if l.conf.hadoop2 {
+		path = resolve(from, href)
 	}
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -132,7 +144,11 @@ func (l *loader) include(from string, e *element) error {
 				return l.elements(from, child.children)
 			}
 		}
-		return fail("the included file %s does not exist, and the include has no fallback", path)
+		if info, err = os.Stat(resolve(from, href)); err != nil {
+			return fail("the included file %s does not exist, and the include has no fallback", path)
+		}
+		path = resolve(from, href)
+		l.conf.Astray = append(l.conf.Astray, setting.Origin{Kind: setting.File, Name: from, Line: e.line})
 	}
 	if slices.ContainsFunc(l.open, func(open fs.FileInfo) bool { return os.SameFile(open, info) }) {
 		return fail("include loop: %s is already being read", path)
