@@ -19,6 +19,7 @@ type masterPool struct {
 	// right for all but the unranked, which are moved only when an app needs it.
 	ranking  []int64
 	unranked []int32
+	newKeys  []int64 // a buffer
 	// freed lists the workers that have joined or gained room since the last pass.
 	freed []int32
 }
@@ -123,11 +124,19 @@ func (p *masterPool) ranked() []int64 {
 			p.ranking = slices.Delete(p.ranking, place, place+1)
 		}
 		if w.rankedCores = w.coresFree; w.rankedCores > 0 {
-			key := int64(w.rankedCores)<<32 | int64(slot)
-			place, _ := slices.BinarySearch(p.ranking, key)
-			p.ranking = slices.Insert(p.ranking, place, key)
+			p.newKeys = append(p.newKeys, int64(w.rankedCores)<<32|int64(slot))
 		}
 	}
-	p.unranked = p.unranked[:0]
+
+	// Merged in from the best down, the new keys move each old one at most once.
+	slices.Sort(p.newKeys)
+	end := len(p.ranking)
+	p.ranking = p.ranking[:end+len(p.newKeys)]
+	for before, key := range slices.Backward(p.newKeys) {
+		place, _ := slices.BinarySearch(p.ranking[:end], key)
+		copy(p.ranking[place+before+1:], p.ranking[place:end])
+		p.ranking[place+before], end = key, place
+	}
+	p.unranked, p.newKeys = p.unranked[:0], p.newKeys[:0]
 	return p.ranking
 }

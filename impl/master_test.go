@@ -53,6 +53,7 @@ func TestMasterLimits(t *testing.T) {
 		events events
 		cause  string // of the last event's being invalid, if it is
 	}{
+		{"outside the format", events{masterWorker("a", 0, 1)}, "address"},
 		{"cores at the limit", events{masterWorker("a", 1, math.MaxInt32-1), masterWorker("b", 2, 1)}, ""},
 		{"cores past the limit", events{masterWorker("a", 1, math.MaxInt32), masterWorker("b", 2, 1)}, "cores"},
 		{"cores of a lost worker", events{masterWorker("a", 1, math.MaxInt32), lost, masterWorker("b", 2, math.MaxInt32)}, ""},

@@ -214,14 +214,7 @@ func (l *masterLedger) place(id string) (place int, live bool) {
 	return slices.BinarySearchFunc(l.live, id, func(w int, id string) int { return strings.Compare(l.workers[w].id, id) })
 }
 
-// worker, driver, app and executor return nil for one that is unknown or removed.
-func (l *masterLedger) worker(id string) *ledgerWorker {
-	if place, live := l.place(id); live {
-		return &l.workers[l.live[place]]
-	}
-	return nil
-}
-
+// driver, app and executor return nil for one that is unknown or removed.
 func (l *masterLedger) driver(number int32) *ledgerDriver {
 	if number < 0 || int(number) >= len(l.drivers) || l.drivers[number].gone {
 		return nil

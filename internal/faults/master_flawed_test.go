@@ -290,7 +290,8 @@ func (m *flawedMaster) placeDrivers() {
 		}
 		if d.worker == nil && m.flaw == masterDriverBlocks {
 			break
-		} else if d.worker == nil && m.flaw == masterCursorSkipsMisfit {
+		}
+		if d.worker == nil && m.flaw == masterCursorSkipsMisfit {
 			m.cursor++
 		} else if m.flaw == masterPilesDrivers {
 			m.cursor = 0
