@@ -75,13 +75,12 @@ func (m *masterRun) place(number int32, cursor *int) bool {
 		slot := line[at]
 		at++
 		if w := &m.pool.slots[slot]; w.coresFree >= driver.cores && w.memoryFree >= driver.memory {
-			id := m.pool.ids[slot]
 			*cursor, driver.slot = at, slot
 			w.drivers = append(w.drivers, number)
 			m.pool.take(slot, driver.cores, driver.memory)
 			m.driverQueue.drop(number)
-			m.spend(0, int64(spec.MasterLaunchBytes+len(id)), 0)
-			m.log.driversLaunched = append(m.log.driversLaunched, spec.MasterDriverLaunch{Driver: number, Worker: id})
+			m.spend(0, w.launchBytes, 0)
+			m.log.driversLaunched = append(m.log.driversLaunched, spec.MasterDriverLaunch{Driver: number, Worker: m.pool.ids[slot]})
 			return true
 		}
 	}
@@ -159,7 +158,7 @@ func (m *masterRun) serve(number int32) bool {
 	for i, share := range m.shares {
 		executors += share.Executors
 		cores += share.Cores
-		launchBytes += int64(share.Executors) * int64(spec.MasterLaunchBytes+len(m.pool.ids[picked[i]]))
+		launchBytes += int64(share.Executors) * m.pool.slots[picked[i]].launchBytes
 	}
 	if m.spend(int64(cores/app.step), launchBytes, spec.MasterRankEffort*int64(len(m.pool.live))); m.excess != "" {
 		return false

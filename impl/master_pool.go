@@ -27,6 +27,7 @@ type masterPool struct {
 type masterSlot struct {
 	coresFree, memoryFree int32
 	cores, address        int32
+	launchBytes           int64
 	// rankedCores is what its key in the ranking says: 0 if it has none.
 	rankedCores                   int32
 	live, unranked, freed, inLine bool
@@ -55,6 +56,12 @@ func (p *masterPool) toggle(address int32) { p.addresses[address/64] ^= 1 << (ad
 func (p *masterPool) add(slot int32, e *spec.MasterEvent) {
 	w := &p.slots[slot]
 	w.live, w.cores, w.address = true, e.Cores, e.Address
+	w.launchBytes = int64(spec.MasterLaunchBytes + len(e.Worker))
+	for _, c := range []byte(e.Worker) {
+		if c < 0x20 || c == '"' || c == '\\' {
+			w.launchBytes += 5 // the rest of its escape
+		}
+	}
 	w.lastExecutor, w.drivers = spec.MasterExecutor{App: -1}, w.drivers[:0]
 	place, _ := slices.BinarySearch(p.live, slot)
 	p.live = slices.Insert(p.live, place, slot)

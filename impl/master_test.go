@@ -42,7 +42,7 @@ func TestMasterLimits(t *testing.T) {
 	lost := spec.MasterEvent{Kind: spec.MasterWorkerLost, Worker: "a"}
 	driver := spec.MasterEvent{Kind: spec.MasterDriverSubmitted}
 	// With an id this long, 1,024 launches take exactly the bytes that are allowed.
-	long := strings.Repeat("x", spec.MaxMasterLaunchBytes/1024-spec.MasterLaunchBytes)
+	long := "\x1f\"\\" + strings.Repeat(" ", spec.MaxMasterLaunchBytes/1024-spec.MasterLaunchBytes-3*6)
 	giants := events{masterApp(nil, one)}
 	for i := range int32(1000) {
 		giants = append(giants, masterWorker(fmt.Sprint(i), i+1, 1_000_000))
@@ -63,6 +63,7 @@ func TestMasterLimits(t *testing.T) {
 		{"steps past the limit in all", events{masterApp(nil, nil), masterWorker("a", 1, spec.MaxExpansion), masterWorker("b", 2, 1)}, "steps"},
 		{"large steps", events{masterWorker("a", 1, math.MaxInt32), masterApp(nil, new(int32(1<<28)))}, ""},
 		{"launches at the limit", events{masterWorker(long, 1, 1023), masterApp(nil, one), driver}, ""},
+		{"launches a byte each past the limit", events{masterWorker(long+"x", 1, 1024), masterApp(nil, one)}, "bytes"},
 		{"an executor past the limit", events{masterWorker(long, 1, 1025), masterApp(nil, one)}, "bytes"},
 		{"a driver past the limit", events{masterWorker(long, 1, 1024), masterApp(nil, one), driver}, "bytes"},
 		{"million-core workers at once", append(slices.Clone(giants[1:6]), giants[0]), "bytes"},

@@ -80,7 +80,10 @@ func (m *master) registerWorker(e spec.MasterEvent) {
 		// So a restarted worker is turned away until its old self is known to be lost.
 		m.outcome.Refused = true
 	default:
-		w := &masterWorker{id: e.Worker, address: e.Address, cores: e.Cores, coresFree: e.Cores, memoryFree: e.MemoryMB}
+		w := &masterWorker{
+			id: e.Worker, address: e.Address, cores: e.Cores, coresFree: e.Cores, memoryFree: e.MemoryMB,
+			launchBytes: masterLaunchBytes(e.Worker),
+		}
 		m.workers = slices.Insert(m.workers, place, w)
 		m.addresses[w.address] = true
 		m.usage.liveCores += int64(w.cores)

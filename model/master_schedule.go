@@ -69,7 +69,7 @@ func (m *master) launchDriver(driver *masterDriver, w *masterWorker) {
 	driver.worker = w
 	w.drivers = append(w.drivers, driver)
 	w.take(driver.cores, driver.memory)
-	m.usage.countLaunches(1, w)
+	m.usage.launchBytes += w.launchBytes
 	m.outcome.DriversLaunched = append(m.outcome.DriversLaunched, spec.MasterDriverLaunch{Driver: driver.number, Worker: w.id})
 }
 
@@ -118,7 +118,7 @@ func (m *master) startExecutors(app *masterApp) {
 	for _, i := range givers {
 		share := shares.Workers[i]
 		m.usage.steps += int64(share.Cores / app.stepCores())
-		m.usage.countLaunches(share.Executors, usable[i])
+		m.usage.launchBytes += int64(share.Executors) * usable[i].launchBytes
 		if m.usage.pastLimit() != nil {
 			return
 		}

@@ -38,6 +38,7 @@ type masterWorker struct {
 	coresFree, memoryFree int32
 	id                    string
 	address, cores        int32
+	launchBytes           int64 // what a launch here counts against the limit
 	// All that were ever launched here, removed or not.
 	drivers   []*masterDriver
 	executors []*masterExecutor
@@ -157,8 +158,16 @@ type masterUsage struct {
 	liveCores, steps, launchBytes, effort int64
 }
 
-func (u *masterUsage) countLaunches(n int32, w *masterWorker) {
-	u.launchBytes += int64(n) * int64(spec.MasterLaunchBytes+len(w.id))
+func masterLaunchBytes(id string) int64 {
+	bytes := int64(spec.MasterLaunchBytes)
+	for _, c := range id {
+		if c < ' ' || c == '"' || c == '\\' {
+			bytes += int64(len(`\u0000`))
+		} else {
+			bytes++
+		}
+	}
+	return bytes
 }
 
 func (u *masterUsage) pastLimit() error {

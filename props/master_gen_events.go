@@ -9,7 +9,7 @@ import (
 	"github.com/allot/allot/model/spec"
 )
 
-// masterLongestID bounds the ids that the generator makes.
+// masterLongestID bounds the ids that the generator makes, as they are written in JSON.
 const masterLongestID = 100
 
 // drawID spells a worker's id in the style of the case, mostly a new one.

@@ -6,9 +6,10 @@ const (
 	// MaxMasterAddress is the highest address of a worker, and so bounds the live workers.
 	MaxMasterAddress = 30_000
 
-	// MaxMasterLaunchBytes bounds the size of an answer, to about two million
-	// launches. Each counts as MasterLaunchBytes plus the length of its worker's id.
-	MaxMasterLaunchBytes = 128 << 20
+	// MaxMasterLaunchBytes bounds the size of an answer, to about 1.5 million
+	// launches. Each counts as MasterLaunchBytes plus the length of its worker's
+	// id, in which a character that JSON must escape counts as six.
+	MaxMasterLaunchBytes = 96 << 20
 	// MasterLaunchBytes is roughly what a launch takes in JSON.
 	MasterLaunchBytes = 64
 
