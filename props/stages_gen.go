@@ -9,11 +9,17 @@ import (
 )
 
 // jobSize bounds one generated job. A job is large in one or two ways at a time, to stay cheap.
-type jobSize struct{ rdds, partitions, fanIn, failures int }
+type jobSize struct {
+	rdds, partitions, fanIn, failures int
+	// Settings drawn one by one seldom make several stages rerun at once. A
+	// tangled job gets all that it takes: joins, a few shared executors and a high limit.
+	tangled bool
+}
 
 var jobSizes = []jobSize{
 	{rdds: 5, partitions: 3, fanIn: 2, failures: 6},
 	{rdds: 9, partitions: 6, fanIn: 2, failures: 12},
+	{rdds: 13, partitions: 5, fanIn: 2, failures: 8, tangled: true},
 	{rdds: 24, partitions: 12, fanIn: 3, failures: 24},
 	{rdds: 6, partitions: 300, fanIn: 2, failures: 8},
 	{rdds: 4, partitions: 4, fanIn: 2, failures: 200},
@@ -26,40 +32,54 @@ var jobSizes = []jobSize{
 }
 
 func generateStages(g *draw.Gen, release spec.Release) spec.StagesInput {
-	size := jobSizes[g.Pick(0, 4600, 4000, 300, 500, 130, 70, 80, 100, 2, 1, 3)]
-	// Settings drawn one by one seldom make several stages rerun at once, so some
-	// jobs get all that it takes: joins, a few shared executors and a high limit.
-	tangled := g.Chance(25)
-	in := spec.StagesInput{Spark: sparkKey(g, release), RDDs: generateLineage(g, size, tangled)}
+	size := jobSizes[g.Pick(0, 3900, 3000, 1700, 300, 500, 130, 70, 80, 100, 2, 1, 3)]
+	in := spec.StagesInput{Spark: sparkKey(g, release), RDDs: generateLineage(g, size)}
 	g.Maybe(55, func() {
 		limit := draw.OneOf[int32](g, 0, 2, 1, 3, 4, 5, 100)
 		g.Sometimes(30, func() { limit = g.Amount(1, 1, 10, 100) })
 		in.MaxStageAttempts = &limit
 	})
-	if size.failures > 100 || tangled {
+	if size.failures > 100 || size.tangled {
 		g.Sometimes(80, func() { in.MaxStageAttempts = new(100 - g.Wide(0, 0, 80)) })
 	}
 	g.Maybe(55, func() {
 		partitions := int64(in.RDDs[g.Index(0, len(in.RDDs))].Partitions)
 		in.Executors = new(g.Amount(1, 1, 3, top, 2, partitions/2, partitions))
 	})
-	if tangled {
+	if size.tangled {
 		g.Sometimes(90, func() { in.Executors = new(g.Int(2, 2, 4)) })
 	}
 
 	plan := failurePlan{g: g, in: in}
-	plan.addFailures(size.failures, tangled)
-	return plan.in
+	plan.addFailures(size)
+	return trimJob(g, plan.in)
 }
 
-func generateLineage(g *draw.Gen, size jobSize, tangled bool) []spec.RDD {
+// trimJob now and then ends a job soon after the last RDD that its failures need.
+// It is there for the shrinker, which cannot drop a late RDD without moving every failure.
+func trimJob(g *draw.Gen, in spec.StagesInput) spec.StagesInput {
+	const shortest, longest, whole = 3, 24, 3
+	spare := g.Pick(0, 1, 1, 1, 300)
+	for length := shortest; spare < whole && length < min(len(in.RDDs), longest); length++ {
+		trimmed := in
+		trimmed.RDDs = in.RDDs[:length:length]
+		if _, err := model.Stages(trimmed); err == nil {
+			if spare--; spare < 0 {
+				return trimmed
+			}
+		}
+	}
+	return in
+}
+
+func generateLineage(g *draw.Gen, size jobSize) []spec.RDD {
 	// These keep the cut well inside the limits, however the choices fall.
 	shufflesLeft, dependenciesLeft, tasksLeft := 600, 4_000, int32(400_000)
 	usual := g.Int(1, 2, int32(size.partitions))
 	varied, wide := draw.OneOf(g, 0, 0, 30, 100), draw.OneOf(g, 0, 60, 35, 60, 80, 80, 99, 10)
 	branching, detached := draw.OneOf(g, 0, 50, 90, 10), draw.OneOf(g, 0, 0, 0, 2, 20)
-	if tangled {
-		usual, wide, branching = max(usual, 3), 85, 90
+	if size.tangled {
+		usual, varied, wide, branching = max(usual, 3), max(varied, 30), 85, 90
 	}
 
 	var rdds []spec.RDD
@@ -118,8 +138,8 @@ func (p *failurePlan) consultModel() {
 	}
 }
 
-func (p *failurePlan) addFailures(longest int, tangled bool) {
-	g := p.g
+func (p *failurePlan) addFailures(size jobSize) {
+	g, longest := p.g, size.failures
 	p.consultModel()
 	pass := 1 // what one run of every stage costs
 	for id, s := range slices.Backward(p.stages) {
@@ -132,14 +152,14 @@ func (p *failurePlan) addFailures(longest int, tangled bool) {
 		return
 	}
 	room := 2_000_000 / pass
-	const fresh, again, upstream, rival, stray = 0, 1, 2, 3, 4
-	odds := []int{4, draw.OneOf(g, 0, 2, 0, 12), draw.OneOf(g, 0, 3, 0), draw.OneOf(g, 0, 0, 2), draw.OneOf(g, 0, 0, 1)}
+	const fresh, again, upstream, rival, stray, rerun = 0, 1, 2, 3, 4, 5
+	odds := []int{4, draw.OneOf(g, 0, 2, 0, 12), draw.OneOf(g, 0, 3, 0), draw.OneOf(g, 0, 0, 2), draw.OneOf(g, 0, 0, 1), 1}
 	if longest > 100 {
 		odds[again] *= 20
 	}
 	fewest := 0
-	if tangled {
-		odds[upstream], odds[rival], odds[stray], fewest = 8, 0, 0, fewestOf(g, 0, longest)
+	if size.tangled {
+		odds, fewest = []int{fresh: 2, upstream: 2, rerun: 8}, fewestOf(g, 0, longest)
 	}
 	disorder := draw.OneOf(g, 0, 0, 0, 50)
 
@@ -152,6 +172,8 @@ func (p *failurePlan) addFailures(longest int, tangled bool) {
 		switch {
 		case way == fresh || len(p.in.Failures) == 0:
 			f = p.aimAt(p.readers[g.Index(2, len(p.readers))])
+		case way == rerun:
+			f = p.aimAt(p.rerunReader())
 		case way == upstream && len(p.stages[f.Parent].Parents) > 0:
 			f = p.aimAt(f.Parent)
 		case way == again || way == upstream: // the task that failed is sure to be in the next attempt
@@ -170,12 +192,26 @@ func (p *failurePlan) addFailures(longest int, tangled bool) {
 	})
 }
 
-// aimAt names a task in the stage's latest attempt, or now and then in an earlier one.
-func (p *failurePlan) aimAt(stage int32) spec.FetchFailure {
-	// Each look costs a whole run, so in a long list an older one will do.
-	if len(p.in.Failures) > p.known+p.known/3 {
+// catchUp consults the model again. Each look costs a whole run, so in a long list an older one will do.
+func (p *failurePlan) catchUp() {
+	if len(p.in.Failures) > p.known+p.known/4 {
 		p.consultModel()
 	}
+}
+
+// rerunReader draws a stage that has parents and, if any has, more than one attempt.
+func (p *failurePlan) rerunReader() int32 {
+	p.catchUp()
+	reruns := slices.DeleteFunc(slices.Clone(p.readers), func(id int32) bool { return !stageIsRerun(p.stages[id]) })
+	if len(reruns) == 0 {
+		reruns = p.readers
+	}
+	return reruns[p.g.Index(0, len(reruns))]
+}
+
+// aimAt names a task in the stage's latest attempt, or now and then in an earlier one.
+func (p *failurePlan) aimAt(stage int32) spec.FetchFailure {
+	p.catchUp()
 	f := spec.FetchFailure{Stage: stage}
 	attempts := p.stages[stage].Attempts
 	if len(attempts) == 0 {

@@ -20,7 +20,7 @@ func eachStage(change func(spec.StagesInput, *spec.Stage)) func(spec.StagesInput
 	})
 }
 
-var _ = plant(props.Stages(), smallJob(7, 6), []fault[spec.StagesInput, spec.StagesOutput]{
+var _ = plant(props.Stages(), smallJob(6, 6), []fault[spec.StagesInput, spec.StagesOutput]{
 	{name: "a stage's strikes survive its success", origin: listed, answer: jobFlaws{keepsStrikes: true}.run},
 	{
 		name: "a shared parent is cut into one stage for two shuffles", origin: listed, breaks: []string{"one-stage-per-shuffle"},
@@ -54,6 +54,7 @@ var _ = plant(props.Stages(), smallJob(7, 6), []fault[spec.StagesInput, spec.Sta
 
 	{name: "a child is woken only when no parent is under way", origin: optimizing, answer: jobFlaws{wakesLate: true}.run},
 	{name: "an attempt without a failure is taken to complete its stage", origin: optimizing, answer: jobFlaws{trustsAttempt: true}.run},
+	{name: "a stage that ends incomplete wakes its children", origin: optimizing, answer: jobFlaws{wakesEarly: true}.run},
 	{name: "an executor's loss stops at partition 64", origin: optimizing, answer: jobFlaws{oneWord: true}.run},
 	{
 		name: "attempt numbers are 8 bits", origin: optimizing,
