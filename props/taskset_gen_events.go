@@ -159,13 +159,14 @@ func (s *taskScript) report(kind spec.TaskSetEventKind) {
 		s.consultModel()
 	}
 	e := spec.TaskSetEvent{Kind: kind}
-	if g.Chance(s.stray) {
+	switch {
+	case g.Chance(s.stray):
 		e.Task, e.Attempt = int32(g.Index(0, len(s.in.Tasks))), g.Amount(0, 0, 2, top, 0, 256, 65536)
-	} else if len(s.running) > 0 {
+	case len(s.running) > 0:
 		last := int32(len(s.running) - 1)
 		chosen := s.running[g.Amount(0, 0, last, last, int64(last))]
 		e.Task, e.Attempt = chosen.Task, chosen.Attempt
-	} else {
+	default:
 		return
 	}
 	s.writeReport(e)
