@@ -60,7 +60,7 @@ func Explain(req Request) (*Report, error) {
 			continue
 		}
 		outside := errors.Is(err, spec.ErrInvalid)
-		if errors.Is(err, errStop) || outside && len(j.Problems) > 0 {
+		if errors.Is(err, errStop) || (outside || errors.Is(err, errPastModel)) && len(j.Problems) > 0 {
 			break
 		}
 		if outside {

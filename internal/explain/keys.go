@@ -190,7 +190,9 @@ func clientMode(j *job) string {
 	return unless(!j.clusterMode(), "in cluster mode the driver is the application master, and spark.driver.* sizes it")
 }
 
-func whenDynamic(j *job) string { return unless(j.dynamicOn(), "dynamic allocation is off") }
+func whenDynamic(j *job) string {
+	return unless(j.dynamicOn() || j.rejected(keyDynamic), "dynamic allocation is off")
+}
 
 func vendors(*job) string {
 	return "it is a vendor's setting, which Apache Spark does not read"

@@ -102,12 +102,12 @@ func (j *job) readProperties() error {
 			return err
 		}
 		j.files, j.Files = append(j.files, file), append(j.Files, path)
-		j.warnOfEncoding(file)
+		j.warnOfLostSettings(file)
 	}
 	return nil
 }
 
-func (j *job) warnOfEncoding(file sparkconf.File) {
+func (j *job) warnOfLostSettings(file sparkconf.File) {
 	top := setting.Setting{Origin: setting.Origin{Kind: setting.File, Name: file.Path, Line: 1}}
 	const lost = "follows a byte order mark, which Spark takes as part of the key: the setting is lost, and Spark goes on as if the line were not there. Save the file as UTF-8 without the mark."
 	switch first := file.LostToBOM; {
@@ -117,6 +117,8 @@ func (j *job) warnOfEncoding(file sparkconf.File) {
 		j.warn(noteMisread, *first, lost)
 	case first != nil:
 		j.warn(noteMisread, top, lost)
+	case len(file.Settings) == 0:
+		j.warn(noteNoEffect, general, "%s holds no Spark settings.", file.Path)
 	}
 }
 

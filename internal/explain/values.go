@@ -59,11 +59,13 @@ func (j *job) list(v value) value {
 
 func (j *job) dynamicOn() bool { return j.values[keyDynamic].b }
 
+func (j *job) rejected(name string) bool {
+	return slices.ContainsFunc(j.Problems, func(n Note) bool { return n.Key == name })
+}
+
 func (j *job) readValues() error {
 	j.warnOfNearMisses()
-	if j.checkSubmit(); len(j.Problems) > 0 {
-		return errStop
-	}
+	j.checkSubmit()
 	if s, _ := j.conf.Get(keyInstances); j.Manager == standalone && s.Origin.Name == "--num-executors" {
 		// spark-submit drops the flag here, which uncovers any weaker source.
 		j.warn(noteNoEffect, s, "has no effect: %s.", standaloneCount)
@@ -88,6 +90,9 @@ func (j *job) readValues() error {
 }
 
 func (j *job) readValue(k key, presets map[string]string) error {
+	if j.rejected(k.name) {
+		return nil
+	}
 	s, set := j.conf.Get(k.name)
 	if why := k.unread(j); set && why != "" {
 		j.warn(noteNoEffect, s, "has no effect: %s.", why)
@@ -201,15 +206,15 @@ func (j *job) warnOfBareSize(v value, typ valueType) {
 // bareDriverIsBytes holds wherever no container or pod is sized for the driver.
 func (j *job) bareDriverIsBytes() bool { return !j.clusterMode() || j.Manager == standalone }
 
-// warnOfNearMisses finds keys that differ from a real one in case, in punctuation or by invisible characters.
+// warnOfNearMisses finds keys that differ from a real one in case, in punctuation, by a plural or by invisible characters.
 func (j *job) warnOfNearMisses() {
 	squash := func(name string) string {
 		name, _, _ = strings.Cut(name, "\u00a0")
 		return strings.Map(func(r rune) rune {
-			if !unicode.IsLetter(r) {
+			if r = unicode.ToLower(r); !unicode.IsLetter(r) || r == 's' {
 				return -1
 			}
-			return unicode.ToLower(r)
+			return r
 		}, name)
 	}
 	meant := map[string]string{}

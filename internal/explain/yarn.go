@@ -75,7 +75,9 @@ func (j *job) explainYARN() error {
 // fillCluster counts the executors that the nodes hold, and says what keeps the job from more.
 func (j *job) fillCluster(executor, master container, c cluster, wantedLimit Limit) {
 	y, masterRole := j.YARN, master.role
-	j.limitByNode(executor, c)
+	if j.limitByNode(executor, c); y.Nodes == 1 {
+		j.Limit.Message += fmt.Sprintf(" The %s takes %d MiB and %s first.", roleNames[masterRole], master.out.Granted.MemoryMB, count(master.out.Granted.VCores, "vcore"))
+	}
 	// Without a number of nodes, only the master's node is sure to exist.
 	room := int64(y.BesideMaster) + int64(max(y.Nodes-1, 0))*int64(executor.out.PerNode)
 	if y.Nodes > 0 {
@@ -103,8 +105,8 @@ func (j *job) fillCluster(executor, master container, c cluster, wantedLimit Lim
 }
 
 func (j *job) size(c *container, limits cluster, title string) (err error) {
-	for _, v := range []value{c.overhead, c.floor, c.pySpark, c.cores} {
-		if v.n < 0 || v.n == 0 && v == c.cores {
+	for _, v := range []value{c.heap, c.overhead, c.floor, c.pySpark, c.cores} {
+		if v.n < 0 || v.n == 0 && (v == c.cores || v == c.heap) {
 			return fmt.Errorf("%s: %s: a value of %s is %w", v.Origin, v.Key, v.text, errPastModel)
 		}
 	}

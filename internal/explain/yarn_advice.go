@@ -80,7 +80,7 @@ func (j *job) suggestSmallerPart(c container) {
 func (j *job) suggestForExecutor(executor, master container, limits cluster) {
 	now := executor.out
 	same, ok := executor.largestHeap(func(c container) bool { return c.out.Granted.MemoryMB <= now.Granted.MemoryMB })
-	if ok && *same.in.MemoryMB > executor.heap.n {
+	if ok && *same.in.MemoryMB > executor.heap.n && len(j.Problems) == 0 {
 		j.suggest(goalSameGrant, keyExecutorMemory, megabytes(*same.in.MemoryMB), "the largest heap with the same grant of %d MiB", now.Granted.MemoryMB)
 	}
 
@@ -124,7 +124,7 @@ func (j *job) suggestForExecutor(executor, master container, limits cluster) {
 		}
 	}
 
-	if top, ok := executor.largestHeap(anyContainer); ok && top.out.Granted != now.Granted {
+	if top, ok := executor.largestHeap(anyContainer); ok && top.out.Granted != now.Granted && len(j.Problems) == 0 {
 		j.suggest(goalAccepted, keyExecutorMemory, megabytes(*top.in.MemoryMB), "the largest heap that YARN accepts: a node holds %d", top.out.PerNode)
 	}
 }

@@ -48,7 +48,7 @@ var readings = []struct{ name, xml, want, want2 string }{
 	{name: "not quite final", xml: site(property("k", "1", "<final> true</final>"), property("k", "2")), want: "2"},
 	{name: "attributes", xml: site(`<property name="k" value="1" final="true"/>`, property("k", "2")), want: "1", want2: "2"},
 	{name: "inside an unknown element", xml: site("<group>", property("k", "1"), "</group>"), want: "1", want2: "unset"},
-	{name: "misspelt property", xml: site("<proprety><name>k</name><value>1</value></proprety>"), want: "unset", want2: "1"},
+	{name: "misspelt property", xml: site("<prop><name>k</name><value>1</value></prop>"), want: "unset", want2: "1"},
 	{name: "other root, nested, stray text", xml: "<conf>x<configuration>" + property("k", "1") + "</configuration></conf>", want: "1"},
 	{name: "byte order mark", xml: "\ufeff<?xml version=\"1.0\"?>\r\n" + site(property("k", "1")), want: "1"},
 	{name: "Latin-1", xml: "<?xml version='1.0' encoding='ISO-8859-1'?>" + site(property("k", "\xe9")), want: "é"},
@@ -137,7 +137,7 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestParseInt(t *testing.T) {
-	for text, want := range map[string]int32{"0512": 512, " +5\n": 5, "0x200": 512, "-0X10": -16} {
+	for text, want := range map[string]int32{"0512": 512, "\t+5\n": 5, "0x200": 512, "-0X10": -16} {
 		if got, err := ParseInt(text); err != nil || got != want {
 			t.Errorf("%q gives %d, %v; want %d", text, got, err, want)
 		}
