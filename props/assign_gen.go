@@ -20,10 +20,19 @@ func generateAssign(g *draw.Gen, _ spec.Release) spec.AssignInput {
 		capacity += steps
 		usable += min(steps, 1)
 	}
-	g.Maybe(70, func() {
+	// The model and Spark pay for each step, so only a rare case deals many thousands.
+	mostSteps := []int64{70_000, 5_000, 600}[g.Pick(0, 2, 48, 950)]
+	if len(in.Workers) > 100 {
+		mostSteps = max(mostSteps, 5_000)
+	}
+	capped, mostCores := 70, int32(top)
+	if capacity > mostSteps {
+		capped, mostCores = 100, saturated(mostSteps*step)
+	}
+	g.Maybe(capped, func() {
 		part := capacity * int64(g.Int(0, 0, 63)) / 64
 		rounds := usable * int64(g.Int(1, 1, 4))
-		app.CoresLeft = new(g.Amount(0, 3, saturated(capacity*step+2), top, capacity*step, part*step, rounds*step))
+		app.CoresLeft = new(g.Amount(0, 3, saturated(capacity*step+2), mostCores, capacity*step, part*step, rounds*step))
 	})
 	g.Sometimes(25, func() { app.Executors = g.Amount(0, 0, 4, top) })
 	g.Maybe(35, func() {
@@ -31,15 +40,6 @@ func generateAssign(g *draw.Gen, _ spec.Release) spec.AssignInput {
 		some := running + usable*int64(g.Int(0, 0, 15))/16
 		app.ExecutorLimit = new(g.Amount(0, 1, saturated(running+6), top, running, some, running+usable, running+capacity))
 	})
-
-	// The model and Spark pay for each step, so only a rare case deals many thousands.
-	mostSteps := []int64{70_000, 5_000, 600}[g.Pick(0, 2, 48, 950)]
-	if len(in.Workers) > 100 {
-		mostSteps = max(mostSteps, 5_000)
-	}
-	if min(capacity, int64(given(app.CoresLeft, top))/step) > mostSteps {
-		app.CoresLeft = new(int32(mostSteps*step - int64(g.Int(0, 0, 100))))
-	}
 	return in
 }
 

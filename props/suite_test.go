@@ -85,6 +85,9 @@ func lawsReadOnlyWhatTheySay[In, Out any](t *testing.T, def *subject.Def[In, Out
 			continue
 		}
 		for _, field := range fields {
+			if !slices.ContainsFunc(fields, func(other string) bool { return !value.Covers(field, other) }) {
+				continue // ignoring the whole answer is refused
+			}
 			partial := value.Without(out, []string{field})
 			for _, law := range def.Laws {
 				if law.ReadsAny([]string{field}) || law.Applies != nil && !law.Applies(in, partial) {

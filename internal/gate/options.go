@@ -21,7 +21,14 @@ const mostShards = 1_000_000
 
 // Embedded is the recorded corpus.
 var Embedded = sync.OnceValues(func() ([]casefile.Stored, error) {
-	return casefile.LoadFS("corpus", corpus.FS())
+	cases, err := casefile.LoadFS("corpus", corpus.FS())
+	for i := range cases {
+		// No subject would pick up a case with a mistyped name.
+		if _, err := catalog.Find(cases[i].Subject); err != nil {
+			return nil, fmt.Errorf("%s: %w", cases[i].Place(), err)
+		}
+	}
+	return cases, err
 })
 
 // Settings applies the Go API's options to the defaults.

@@ -115,7 +115,7 @@ func (s *shrinker) lowerTogether() {
 			groups = append(groups, []int{i, j})
 		}
 		for _, group := range groups {
-			if len(group) > 1 && !s.divide(group, own) && !s.divide(group, 2) {
+			if len(group) > 1 && !s.divide(group, own) && !s.divide(group, 2) && !s.halveKeepingGaps(group, own) {
 				s.lower(group...)
 			}
 			if s.steps > before || s.budget.Left <= 0 {
@@ -134,6 +134,25 @@ func (s *shrinker) divide(indexes []int, divisor int64) bool {
 		edits[k] = edit{s.best.choices[i], s.best.choices[i].Value / divisor}
 	}
 	return s.try(edits...)
+}
+
+// halveKeepingGaps moves neighbouring numbers to the next magnitude down, where a rounding may fail in the same way.
+func (s *shrinker) halveKeepingGaps(indexes []int, own int64) bool {
+	edits := make([]edit, len(indexes))
+	for k, i := range indexes {
+		edits[k] = edit{s.best.choices[i], s.best.choices[i].Value - own/2}
+	}
+	return own > 1 && s.try(edits...)
+}
+
+// lowerTotal shrinks the largest number, which is often a sum or a cap, along with each that may be a part of it.
+func (s *shrinker) lowerTotal() {
+	for part := 0; part < len(s.best.offsets) && s.budget.Left > 0; part++ {
+		total := slices.Index(s.best.offsets, slices.Max(s.best.offsets))
+		if part != total && s.best.offsets[part] > 0 {
+			s.lower(part, total)
+		}
+	}
 }
 
 // dropAndAdjust deletes an element that something else counts on, and mends that.

@@ -39,17 +39,24 @@ func Minimize[T any](tape *draw.Tape, generate func(*draw.Gen) T, fails func(T) 
 		return true
 	}
 
-	// Cheap passes go first, and a pass runs only once those before it are stuck.
+	// Cheap passes go first, and a pass runs only once those before it are stuck. Numbers that
+	// hold each other up can keep the cheap ones creeping, so they get only so many turns in a row.
+	const turns = 3
 	tiers := []func(){
 		func() { s.dropElements(); s.blankElements(); s.lowerEach() },
-		s.untie, s.lowerTogether, s.dropAndAdjust,
+		s.untie, s.lowerTotal, s.lowerTogether, s.dropAndAdjust,
 	}
-	for tier := 0; tier < len(tiers) && budget.Left > 0; {
+	for tier, turn := 0, 1; tier < len(tiers) && budget.Left > 0; {
 		before := s.steps
 		tiers[tier]()
-		if tier++; s.steps > before {
-			tier = 0
+		if tier++; s.steps == before {
+			continue
 		}
+		if turn++; turn%turns == 0 {
+			s.untie()
+			s.lowerTotal()
+		}
+		tier = 0
 	}
 	return smallest, budget.Left > 0
 }

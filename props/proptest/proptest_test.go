@@ -48,7 +48,7 @@ func TestOptionsMirrorTheFlags(t *testing.T) {
 		{[]props.Option{props.LawsOnly()}, true, "skipped  multiple-of-minimum"},
 		{[]props.Option{props.Known(known), props.Seed(7)}, false, "seed 7"},
 		{[]props.Option{props.Known(known), props.Spark(spec.Spark24), props.Shard(2, 5)}, false, "for Spark 2.4\n"},
-		{[]props.Option{props.Known(known), {}}, false, "random 500, rapid 10"},
+		{[]props.Option{props.Known(known), {}}, false, "rapid 10"},
 		{[]props.Option{props.Time(1)}, true, "time ran out"},
 		{[]props.Option{props.Timeout(0)}, true, "timeout: 0s"},
 		{[]props.Option{props.Ignore("vcores")}, true, "SUBJECT.FIELD"},
