@@ -13,11 +13,12 @@ import (
 // Stages is the subject "stages": how a job is cut into stages and run through fetch failures.
 func Stages() Subject[spec.StagesInput, spec.StagesOutput] {
 	return publish(&subject.Def[spec.StagesInput, spec.StagesOutput]{
-		Name:     "stages",
-		Summary:  "How a job is cut into stages and rerun after fetch failures",
-		Releases: subject.AllReleases,
-		Model:    model.Stages,
-		Generate: generateStages,
+		Name:      "stages",
+		Summary:   "How a job is cut into stages and rerun after fetch failures",
+		Releases:  subject.AllReleases,
+		ReleaseOf: func(in spec.StagesInput) spec.Release { return in.Spark },
+		Model:     model.Stages,
+		Generate:  generateStages,
 		Scope: "a chain of up to 3 RDDs, all of 1 or all of 2 partitions, each with up to one more dependency; " +
 			"up to 2 failures; a limit of 2 attempts or the default; one executor or one a task",
 		Cases:   20_000,

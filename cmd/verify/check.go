@@ -27,7 +27,7 @@ real Spark (--spark-home). A program gets fewer cases by default.`,
 		ValidArgs: catalog.Names(),
 	}
 	f := addFlags(cmd, "seed", "cases", "time", "shard", "spark", "spark-home", "timeout",
-		"corpus", "ignore", "known", "laws-only", "out", "json", "junit")
+		"corpus", "ignore", "known", "laws-only", "out", "json", "junit", "html")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		names := operands(cmd, args)
 		subjects, err := catalog.Select(names)

@@ -26,6 +26,8 @@ type flags struct {
 	sparkHome string
 	json      bool
 	junit     string
+	html      string
+	pkg       string
 }
 
 // addFlags gives a verb the named flags.
@@ -46,6 +48,8 @@ func addFlags(cmd *cobra.Command, names ...string) *flags {
 	all.StringVar(&f.Out, "out", f.Out, "`DIR` in which findings are saved as case files")
 	all.BoolVar(&f.json, "json", false, "print JSON in place of text")
 	all.StringVar(&f.junit, "junit", "", "also write the report as JUnit XML to `FILE`")
+	all.StringVar(&f.html, "html", "", "also write the report as one self-contained page to `FILE`")
+	all.StringVar(&f.pkg, "package", "", "the candidates are the fuzz targets of the Go package at `PATH`")
 	cmd.Flags().SortFlags = false
 	for _, name := range names {
 		cmd.Flags().AddFlag(all.Lookup(name))
@@ -91,6 +95,9 @@ func (f *flags) publish(cmd *cobra.Command, r *report.Report) error {
 	}
 	if f.junit != "" {
 		err = errors.Join(err, writeFile(f.junit, r.WriteJUnit))
+	}
+	if f.html != "" {
+		err = errors.Join(err, writeFile(f.html, r.WriteHTML))
 	}
 	switch {
 	case err != nil:

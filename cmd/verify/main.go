@@ -86,6 +86,8 @@ Exit status: 0 passed, 1 a finding, 2 bad usage or a bad file, 3 inconclusive.`
 		newServeCommand(),
 		newListCommand(),
 		newRecordCommand(),
+		newFuzzCommand(),
+		newReportCommand(),
 		newExplainCommand(),
 	)
 	return root

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/allot/allot/internal/campaign"
 	"github.com/allot/allot/internal/casefile"
 	"github.com/allot/allot/internal/catalog"
 	"github.com/allot/allot/internal/gate"
@@ -20,28 +21,33 @@ folders. With no PATH it runs the embedded corpus. Cases of any release are run
 from a PATH, unless --spark or --spark-home picks one.`,
 		Example: `  verify replay                                # the embedded corpus, on impl
   verify replay findings -- python3 mine.py    # are the findings fixed?
+  verify replay findings --package ./sizing    # on the functions behind fuzz targets
   verify replay case.jsonl --spark-home /opt/spark`,
 	}
-	f := addFlags(cmd, "spark", "spark-home", "timeout", "corpus", "ignore", "known", "laws-only", "out", "json", "junit")
+	f := addFlags(cmd, "spark", "spark-home", "package", "timeout", "corpus", "ignore", "known", "laws-only", "out", "json", "junit", "html")
+	cmd.MarkFlagsMutuallyExclusive("package", "spark-home")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, stop := interruptible(cmd)
 		defer stop()
+		paths := operands(cmd, args)
+		f.Corpus = append(f.Corpus, paths...)
+		plan := gate.Plan{Verb: "replay", Out: cmp.Or(f.Out, ".")}
+		if len(paths) > 0 && !cmd.Flags().Changed("out") {
+			plan.Out = "" // the cases are in files already
+		}
+		if cmd.Flags().Changed("package") {
+			return f.runCampaign(ctx, cmd, campaign.Plan{Package: f.pkg, Out: plan.Out, ReplayOnly: true, OnlyGiven: len(paths) > 0})
+		}
 		c, err := f.candidate(ctx, cmd, args)
 		if err != nil {
 			return err
 		}
-		paths := operands(cmd, args)
-		f.Corpus = append(f.Corpus, paths...)
-		plan := gate.Plan{Verb: "replay", Out: cmp.Or(f.Out, ".")}
 		if plan.Options, err = f.options(c); err != nil {
 			return err
 		}
 		opts := &plan.Options
 		if opts.NoScope, opts.NoRandom = true, true; len(paths) > 0 {
 			opts.Corpus = nil
-			if !cmd.Flags().Changed("out") {
-				plan.Out = "" // the cases are in files already
-			}
 		}
 		if len(f.Spark) > 0 {
 			opts.LimitOwnToReleases()

@@ -5,15 +5,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/allot/allot/internal/report"
 )
 
 func waitUntil(t *testing.T, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(5 * time.Minute); !done(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("gave up waiting until " + what)
 		}
@@ -53,5 +56,38 @@ func TestNoProcessOutlivesTheCommand(t *testing.T) {
 			}
 			waitUntil(t, "the program and its child have ended", func() bool { return hasEnded(program) && hasEnded(child) })
 		})
+	}
+}
+
+func TestStoppedCampaignLosesNothingAndNeverPasses(t *testing.T) {
+	t.Parallel()
+	for signal, code := range map[syscall.Signal]int{syscall.SIGINT: 1, syscall.SIGKILL: -1} {
+		args, state := campaignArgs(t, "assign", "backend")
+		command := exec.Command(os.Args[0], append(append([]string{"as-program", "verify"}, args...), "--time", "1h")...)
+		var stdout strings.Builder
+		command.Env, command.Stdout = append(os.Environ(), "TMPDIR="+t.TempDir()), &stdout
+		if err := command.Start(); err != nil {
+			t.Fatal(err)
+		}
+		waitUntil(t, "the fuzzer has a failure", func() bool {
+			paths, _ := filepath.Glob(filepath.Join(state, "*", "suspects", "FuzzAssign", "*.json"))
+			return slices.ContainsFunc(paths, func(path string) bool {
+				text, _ := os.ReadFile(path)
+				return strings.Contains(string(text), "changed-input")
+			})
+		})
+		_ = command.Process.Signal(signal)
+		if _ = command.Wait(); command.ProcessState.ExitCode() != code {
+			t.Errorf("after %v it ends with %v, want exit %d", signal, command.ProcessState, code)
+		}
+		if signal == syscall.SIGINT {
+			if r := (outcome{stdout: stdout.String()}).report(t); r.Reason != "interrupted" || r.Subject("backend").Verdict != report.Inconclusive {
+				t.Errorf("an interrupted campaign reports %s", stdout.String())
+			}
+		}
+		// The next campaign has no time to find it again.
+		if _, kept := fuzzedFindings(expect(t, 1, append(args, "--time", "0s")).report(t))["assign/changed-input"]; !kept {
+			t.Errorf("the failure is lost after %v", signal)
+		}
 	}
 }

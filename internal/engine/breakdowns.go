@@ -36,12 +36,13 @@ func (b *breakdowns) excusedFor(classes verdict.Set) *verdict.Breakdown {
 // patience is the timeout for the next case. Once a hang has failed the run, further ones need not be waited out.
 func (b *breakdowns) patience(timeout time.Duration) time.Duration {
 	if b.hung.Load() {
-		return hurried(timeout)
+		return Hurried(timeout)
 	}
 	return timeout
 }
 
-func hurried(timeout time.Duration) time.Duration {
+// Hurried is the short timeout that serves where a hang is expected.
+func Hurried(timeout time.Duration) time.Duration {
 	return min(timeout, max(timeout/25, 100*time.Millisecond))
 }
 

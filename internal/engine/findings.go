@@ -2,10 +2,8 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
-	"github.com/allot/allot/internal/draw"
 	"github.com/allot/allot/internal/report"
 	"github.com/allot/allot/internal/shrink"
 	"github.com/allot/allot/internal/strictjson"
@@ -27,12 +25,19 @@ const (
 	mostShrinkFunctionHangs = 12
 )
 
+// Flaky is the caveat of a finding that passed when it was tried again.
+const Flaky = "it does not fail every time: the candidate may depend on earlier calls or on timing"
+
+func (r *run[In, Out]) discount() int64 {
+	if r.opts.Program != nil {
+		return pipeDiscount
+	}
+	return 1
+}
+
 // findings shrinks the suspects, which come in order, and adds each distinct finding to the result.
 func (r *run[In, Out]) findings(result *report.Subject, suspects []suspect[In, Out]) {
-	discount := int64(1)
-	if r.opts.Program != nil {
-		discount = pipeDiscount
-	}
+	discount := r.discount()
 	shared, shrunk := laterShared/discount, map[symptom]int{}
 	var recorded []suspect[In, Out]
 	for _, s := range suspects {
@@ -61,20 +66,14 @@ func (r *run[In, Out]) findings(result *report.Subject, suspects []suspect[In, O
 	r.addRecorded(result, recorded)
 }
 
-// addRecorded reports the recorded cases that failed. They have no choices to
-// shrink, so in a check they join a finding that has the same symptom; the
-// shortest stands for those that have none. In a replay each shape stands alone.
+// addRecorded reports the recorded cases that failed, the shortest first. In a replay each shape stands alone.
 func (r *run[In, Out]) addRecorded(result *report.Subject, suspects []suspect[In, Out]) {
 	slices.SortStableFunc(suspects, func(a, b suspect[In, Out]) int { return cmp.Compare(len(a.stored.Input), len(b.stored.Input)) })
 	for _, s := range suspects {
-		same := slices.IndexFunc(result.Findings, func(f report.Finding) bool {
-			return symptom{check: f.Check, field: f.Field} == symptomOf(&s.result)
-		})
-		if same >= 0 && !r.opts.NoRandom {
-			result.Findings[same].Recorded = append(result.Findings[same].Recorded, s.stored.Place())
-		} else {
-			result.Add(r.describe(s))
-		}
+		result.Add(r.describe(s))
+	}
+	if !r.opts.NoRandom {
+		result.FoldRecorded()
 	}
 }
 
@@ -84,7 +83,7 @@ func (r *run[In, Out]) minimize(s suspect[In, Out], budget *shrink.Budget) repor
 	// A hang is hunted with a short timeout, and confirmed with the full one at the end.
 	timeout, allowance := r.opts.Timeout, mostShrinkRestarts
 	if wanted.check == verdict.Hang || r.breakdowns.hung.Load() {
-		timeout = hurried(timeout)
+		timeout = Hurried(timeout)
 	}
 	hangs := mostShrinkFunctionHangs
 	if r.opts.Program != nil {
@@ -120,26 +119,11 @@ func (r *run[In, Out]) minimize(s suspect[In, Out], budget *shrink.Budget) repor
 	if r.ctx.Err() != nil {
 		caveat = "shrinking was interrupted"
 	} else if r.try(&trial, s.testCase, r.opts.Timeout); !reproduces() {
-		s, caveat = original, "it does not fail every time: the candidate may depend on earlier calls or on timing"
+		s, caveat = original, Flaky
 	} else if s.result = r.judge.Detach(&trial.Result); !finished {
 		caveat = "shrinking ran out of budget, so a smaller case may exist"
 	}
 	finding := r.describe(s)
 	finding.Caveat = caveat
 	return finding
-}
-
-func (j *job[In, Out]) Investigate(ctx context.Context, opts Options, data []byte) (*report.Finding, error) {
-	r := j.newRun(ctx, opts)
-	s := suspect[In, Out]{engine: report.EngineFuzz}
-	s.in, s.tape = draw.Record(draw.NewBytes(data), r.generate)
-	var trial verdict.Trial[In, Out]
-	if r.try(&trial, s.testCase, r.opts.Timeout); trial.Abort != nil {
-		return nil, trial.Abort
-	}
-	if trial.Failure == nil {
-		return nil, nil //nolint:nilnil // a case that passes has neither
-	}
-	s.result = r.judge.Detach(&trial.Result)
-	return new(r.minimize(s, &shrink.Budget{Left: firstBudget})), nil
 }

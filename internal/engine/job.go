@@ -86,8 +86,8 @@ type Job interface {
 	Run(ctx context.Context, opts Options) report.Subject
 	// Record hands emit the candidate's answers to random cases.
 	Record(ctx context.Context, opts Options, emit func(casefile.Case) error) error
-	// Investigate judges the case that a native fuzz input stands for. If that fails, it gives the shrunk finding.
-	Investigate(ctx context.Context, opts Options, data []byte) (*report.Finding, error)
+	// Fuzzer returns nil if the subject is in none of the releases.
+	Fuzzer(ctx context.Context, opts Options) Fuzzer
 }
 
 type job[In, Out any] struct {

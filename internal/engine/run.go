@@ -76,9 +76,7 @@ func (j *job[In, Out]) Run(ctx context.Context, opts Options) report.Subject {
 		return r.nothingChecked(result, "no case is for the chosen Spark release")
 	}
 	if !opts.NoRandom {
-		for _, release := range r.def.Among(opts.Releases) {
-			result.Releases = append(result.Releases, string(release))
-		}
+		result.Releases = r.releases()
 	}
 	if opts.Program != nil && !r.probe(streams) && r.going() {
 		return r.nothingChecked(result, unsupportedSubject)
@@ -94,6 +92,13 @@ func (j *job[In, Out]) Run(ctx context.Context, opts Options) report.Subject {
 	r.count(&result, &total)
 	r.findings(&result, total.suspects)
 	return r.settle(result, total.unexcused)
+}
+
+func (r *run[In, Out]) releases() (names []string) {
+	for _, release := range r.def.Among(r.opts.Releases) {
+		names = append(names, string(release))
+	}
+	return names
 }
 
 const unsupportedSubject = "the candidate does not support this subject"

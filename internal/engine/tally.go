@@ -31,7 +31,7 @@ type tally[In, Out any] struct {
 	classes, laws, knownClasses, knownLaws         counters
 
 	suspects []suspect[In, Out]
-	seen     map[symptom]*coverage
+	sieve    verdict.Sieve
 }
 
 func (t *tally[In, Out]) count(result *verdict.Result[Out]) {
@@ -84,27 +84,10 @@ func symptomOf[Out any](result *verdict.Result[Out]) symptom {
 	return symptom{check: result.Failure.Check, field: result.Failure.Field}
 }
 
-// coverage is the classes that failures with one symptom have been inside of, and outside of.
-type coverage struct {
-	inside, outside verdict.Set
-}
-
-// isNovel says whether a failure is worth keeping. A faulty candidate can fail
-// a million cases, so for each symptom only the first failure inside each class
-// and the first outside it are kept: a second fault shows where the first does
-// not. Recorded cases are all kept. Failures must come in order of number.
-func (t *tally[In, Out]) isNovel(result *verdict.Result[Out], recorded bool) bool {
-	if t.seen == nil {
-		t.seen = map[symptom]*coverage{}
-	}
-	seen := t.seen[symptomOf(result)]
-	if seen == nil {
-		seen = &coverage{}
-		t.seen[symptomOf(result)] = seen
-	}
-	before := *seen
-	seen.inside, seen.outside = seen.inside|result.Classes, seen.outside|^result.Classes
-	return recorded || *seen != before
+// isNovel says whether a failure is worth keeping. One that is exempt always is.
+func (t *tally[In, Out]) isNovel(result *verdict.Result[Out], exempt bool) bool {
+	novel, _ := t.sieve.Keep(result.Failure.Check, result.Failure.Field, result.Classes)
+	return novel || exempt
 }
 
 // earliest reduces the suspects of several workers to those that one worker

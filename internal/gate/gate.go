@@ -3,8 +3,6 @@ package gate
 
 import (
 	"context"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/allot/allot/internal/engine"
@@ -26,7 +24,7 @@ type Plan struct {
 
 // Run runs each job in turn.
 func (p Plan) Run(ctx context.Context) *report.Report {
-	r := &report.Report{Version: report.Version, Verb: p.Verb, Candidate: p.Candidate, Seed: p.Options.Seed}
+	r := &report.Report{Version: report.Version, Verb: p.Verb, Candidate: p.Candidate, Seed: p.Options.Seed, RandomCases: p.Options.Cases}
 	if p.Options.Shard.Count > 0 {
 		r.Shard = &p.Options.Shard
 	}
@@ -44,9 +42,7 @@ func (p Plan) Run(ctx context.Context) *report.Report {
 		}
 		result := job.Run(ctx, opts)
 		for n := range result.Findings {
-			if err := p.keep(result.Name, &result.Findings[n]); err != nil {
-				r.Notices = append(r.Notices, fmt.Sprintf("a finding of %s could not be saved: %v", result.Name, err))
-			}
+			r.Keep(result.Name, &result.Findings[n], p.Out, p.Replay)
 		}
 		r.Subjects = append(r.Subjects, result)
 	}
@@ -56,16 +52,4 @@ func (p Plan) Run(ctx context.Context) *report.Report {
 	r.Seconds = time.Since(started).Round(time.Millisecond).Seconds()
 	r.Settle()
 	return r
-}
-
-// keep gives a finding its file and its replay command.
-func (p Plan) keep(subject string, finding *report.Finding) error {
-	if p.Out == "" {
-		place := finding.Recorded[0]
-		finding.File = place[:strings.LastIndexByte(place, ':')]
-	} else if err := finding.Save(subject, p.Out); err != nil {
-		return err
-	}
-	finding.Replay = p.Replay(finding.File)
-	return nil
 }

@@ -11,13 +11,12 @@ import (
 	"github.com/allot/allot/internal/catalog"
 	"github.com/allot/allot/internal/engine"
 	"github.com/allot/allot/internal/known"
+	"github.com/allot/allot/internal/report"
 	"github.com/allot/allot/internal/settings"
 	"github.com/allot/allot/internal/subject"
 	"github.com/allot/allot/internal/value"
 	"github.com/allot/allot/props"
 )
-
-const mostShards = 1_000_000
 
 // Embedded is the recorded corpus.
 var Embedded = sync.OnceValues(func() ([]casefile.Stored, error) {
@@ -69,8 +68,8 @@ func checkValues(s settings.Settings) error {
 		return fmt.Errorf("time: %v is negative", s.Time)
 	case s.Timeout <= 0:
 		return fmt.Errorf("timeout: %v is not above zero", s.Timeout)
-	case s.Shard != nil && (s.Shard.Index < 1 || s.Shard.Index > s.Shard.Count || s.Shard.Count > mostShards):
-		return fmt.Errorf("shard: %d/%d is not K/N with 1 <= K <= N <= %d", s.Shard.Index, s.Shard.Count, mostShards)
+	case s.Shard != nil && (s.Shard.Index < 1 || s.Shard.Index > s.Shard.Count || s.Shard.Count > report.MostShards):
+		return fmt.Errorf("shard: %d/%d is not K/N with 1 <= K <= N <= %d", s.Shard.Index, s.Shard.Count, report.MostShards)
 	}
 	for _, release := range s.Spark {
 		if !slices.Contains(subject.AllReleases, release) {

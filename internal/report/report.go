@@ -35,12 +35,14 @@ const (
 // Report is one run.
 type Report struct {
 	Version int `json:"version"`
-	// Verb is the command that ran: check, replay or fuzz.
-	Verb      string  `json:"verb"`
-	Candidate string  `json:"candidate"`
-	Seed      int64   `json:"seed"`
-	Shard     *Shard  `json:"shard,omitzero"`
-	Verdict   Verdict `json:"verdict"`
+	// Verb is the command that ran: check, replay or fuzz, or report if reports of several are merged.
+	Verb      string `json:"verb"`
+	Candidate string `json:"candidate"`
+	Seed      int64  `json:"seed"`
+	// RandomCases is the number of random cases a subject, if the user set it.
+	RandomCases *int64  `json:"random_cases,omitzero"`
+	Shard       *Shard  `json:"shard,omitzero"`
+	Verdict     Verdict `json:"verdict"`
 	// Reason says why the run as a whole is inconclusive, if no subject does.
 	Reason   string    `json:"reason,omitzero"`
 	Notices  []string  `json:"notices,omitzero"`
@@ -48,27 +50,6 @@ type Report struct {
 	Subjects []Subject `json:"subjects"`
 	// Targets are those of a fuzzing campaign.
 	Targets []Target `json:"targets,omitzero"`
-}
-
-// Target is what a campaign did with one native fuzz target.
-type Target struct {
-	Name string `json:"name"`
-	// Subject names the entry of Subjects that holds the target's findings.
-	Subject string `json:"subject"`
-	// Shard is the index of the shard that ran the target, in a merged report.
-	Shard int `json:"shard,omitzero"`
-	// Progress has the target's totals at some moments, in order. The last is its end.
-	Progress []Sample `json:"progress"`
-}
-
-// Sample is a target's totals so far.
-type Sample struct {
-	// Seconds counts from the start of the campaign.
-	Seconds    float64 `json:"seconds"`
-	Executions int64   `json:"executions"`
-	// Kept is how many inputs the fuzzer keeps for the coverage that they reach, earlier campaigns' included.
-	Kept     int64 `json:"kept"`
-	Findings int   `json:"findings"`
 }
 
 // Shard is one of Count disjoint shares of a run. Index starts at 1.
@@ -135,6 +116,8 @@ type Finding struct {
 	// Classes are those of Input, by which it could be listed as known.
 	Classes []string `json:"classes"`
 
+	// Target is the fuzz target whose candidate failed.
+	Target string `json:"target,omitzero"`
 	// Engine and Case say where the failure first came up.
 	Engine string `json:"engine"`
 	Case   int64  `json:"case"`
@@ -163,7 +146,11 @@ type Finding struct {
 
 // SameAs says whether two failures of one subject are the same finding.
 func (f *Finding) SameAs(other *Finding) bool {
-	return f.Check == other.Check && f.Field == other.Field && slices.Equal(f.Shape, other.Shape)
+	return f.sameSymptom(other) && slices.Equal(f.Shape, other.Shape)
+}
+
+func (f *Finding) sameSymptom(other *Finding) bool {
+	return f.Check == other.Check && f.Field == other.Field && f.Target == other.Target
 }
 
 // Add keeps a finding unless the subject has the same one already, and reports whether it was new.
@@ -176,6 +163,25 @@ func (s *Subject) Add(finding Finding) bool {
 	}
 	s.Findings = append(s.Findings, finding)
 	return true
+}
+
+// FoldRecorded tidies the findings that come from recorded cases, which have no
+// choices to shrink: each joins the first earlier finding with the same symptom.
+func (s *Subject) FoldRecorded() {
+	var kept []Finding
+	for _, f := range s.Findings {
+		host := slices.IndexFunc(kept, func(old Finding) bool { return old.sameSymptom(&f) })
+		if f.Engine != EngineCorpus || host < 0 {
+			kept = append(kept, f)
+			continue
+		}
+		kept[host].Recorded = append(kept[host].Recorded, f.Recorded...)
+	}
+	for i := range kept {
+		slices.Sort(kept[i].Recorded)
+		kept[i].Recorded = slices.Compact(kept[i].Recorded)
+	}
+	s.Findings = kept
 }
 
 // Cases is how many cases the candidate was checked on.

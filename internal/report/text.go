@@ -19,6 +19,9 @@ func (r *Report) Text(style term.Style) string {
 	for i := range r.Subjects {
 		text.WriteString(r.Subjects[i].summary(style))
 	}
+	if len(r.Targets) > 0 {
+		text.WriteString("\n" + TargetTable(r.Targets))
+	}
 	for i := range r.Subjects {
 		s := &r.Subjects[i]
 		for n := range s.Findings {
@@ -29,7 +32,8 @@ func (r *Report) Text(style term.Style) string {
 			}
 		}
 	}
-	return text.String() + "\n" + r.closingLine(style) + "\n"
+	fmt.Fprintf(&text, "\n%s  %s: %s\n", r.Verdict.label(style), term.Line(r.Candidate), r.totals())
+	return text.String()
 }
 
 func (v Verdict) label(style term.Style) string {
@@ -45,7 +49,7 @@ func (v Verdict) label(style term.Style) string {
 	}
 }
 
-func (r *Report) closingLine(style term.Style) string {
+func (r *Report) totals() string {
 	findings, checked := 0, 0
 	for i := range r.Subjects {
 		findings += len(r.Subjects[i].Findings)
@@ -53,7 +57,7 @@ func (r *Report) closingLine(style term.Style) string {
 			checked++
 		}
 	}
-	line := fmt.Sprintf("%s  %s: %s in %s of %s, %.1fs", r.Verdict.label(style), term.Line(r.Candidate),
+	line := fmt.Sprintf("%s in %s of %s, %.1fs",
 		term.Count(findings, "finding"), term.Count(r.Cases(), "case"), term.Count(checked, "subject"), r.Seconds)
 	if r.Verb == "check" {
 		line += fmt.Sprintf(", seed %d", r.Seed)
@@ -70,7 +74,7 @@ func (r *Report) closingLine(style term.Style) string {
 func (s *Subject) summary(style term.Style) string {
 	head := fmt.Sprintf("%s  %s  ", s.Verdict.label(style), style.Bold(term.Line(s.Name)))
 	if s.Cases() == 0 {
-		return head + term.Line(s.Reason) + "\n" + row(style, "stderr", s.Trace)
+		return strings.TrimSpace(head+term.Line(s.Reason)) + "\n" + row(style, "stderr", s.Trace)
 	}
 	text := head + term.Count(s.Cases(), "case")
 	if len(s.Releases) > 0 {
@@ -143,6 +147,21 @@ func (k Known) String() string {
 	return fmt.Sprintf("%s excused %s", k.Name, term.Count(k.Cases, "case"))
 }
 
+// TargetTable has a line for each target of a campaign, with its totals so far.
+func TargetTable(targets []Target) string {
+	if len(targets) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	const layout = "%-26s %13s %9s %7s %9s\n"
+	fmt.Fprintf(&text, layout, "target", "executions", "a second", "kept", "findings")
+	for i := range targets {
+		t, last := &targets[i], targets[i].Last()
+		fmt.Fprintf(&text, layout, term.Line(t.label()), term.Number(last.Executions), term.Number(t.rate()), term.Number(last.Kept), term.Number(last.Findings))
+	}
+	return text.String()
+}
+
 // Text renders one finding of the named subject.
 func (f *Finding) Text(subject string, style term.Style) string {
 	want, got := term.JSON(string(f.Want)), term.JSON(string(f.Got))
@@ -153,7 +172,11 @@ func (f *Finding) Text(subject string, style term.Style) string {
 		got = "error: " + term.Clip(f.GotError, 6)
 	}
 	found := "want is from " + f.Source
-	if f.Engine == EngineCorpus || f.Engine == EngineFuzz {
+	if f.Source == "" {
+		found = "by " + f.Target
+	} else if f.Target != "" {
+		found = fmt.Sprintf("by the %s engine of %s; %s", f.Engine, f.Target, found)
+	} else if f.Engine == EngineCorpus || f.Engine == EngineFuzz {
 		found = fmt.Sprintf("by the %s engine; %s", f.Engine, found)
 	} else if f.Engine != "" {
 		found = fmt.Sprintf("in %s case %d; %s", f.Engine, f.Case, found)

@@ -40,8 +40,8 @@ func Minimize[T any](tape *draw.Tape, generate func(*draw.Gen) T, fails func(T) 
 	}
 
 	// Cheap passes go first, and a pass runs only once those before it are stuck. Numbers that
-	// hold each other up can keep the cheap ones creeping, so they get only so many turns in a row.
-	const turns = 3
+	// hold each other up can keep the cheap ones creeping, so on a long tape they get only so many turns in a row.
+	const turns, longTape = 3, 200
 	tiers := []func(){
 		func() { s.dropElements(); s.blankElements(); s.lowerEach() },
 		s.untie, s.lowerTotal, s.lowerTogether, s.dropAndAdjust,
@@ -52,7 +52,7 @@ func Minimize[T any](tape *draw.Tape, generate func(*draw.Gen) T, fails func(T) 
 		if tier++; s.steps == before {
 			continue
 		}
-		if turn++; turn%turns == 0 {
+		if turn++; turn%turns == 0 && len(s.best.choices) > longTape {
 			s.untie()
 			s.lowerTotal()
 		}

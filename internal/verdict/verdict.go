@@ -89,10 +89,11 @@ func Hung(timeout time.Duration) *Breakdown {
 	return &Breakdown{Check: Hang, Cause: fmt.Sprintf("no answer within %v", timeout), Costly: true}
 }
 
-// panicSite is the top of the stack that is panicking, without the frames of the recovery.
+// panicSite is the top of the stack that is panicking, without the frames of the recovery or of the harness.
 func panicSite() string {
 	const frames = 4
 	_, stack, _ := strings.Cut(string(debug.Stack()), "\npanic(")
+	stack, _, _ = strings.Cut(stack, "\ngithub.com/allot/allot/internal/verdict.Call")
 	lines := strings.Split(stack, "\n")
 	return strings.Join(lines[min(2, len(lines)):min(2+2*frames, len(lines))], "\n")
 }

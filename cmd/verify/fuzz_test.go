@@ -1,0 +1,113 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/allot/allot/internal/report"
+)
+
+const faulty = "./testdata/faulty"
+
+// campaignArgs is a campaign on the faulty package, with folders of its own.
+func campaignArgs(t *testing.T, names ...string) (args []string, state string) {
+	t.Helper()
+	state = t.TempDir()
+	return append([]string{"fuzz", "--package", faulty, "--state", state, "--out", t.TempDir(), "--json", "--time", "2s"}, names...), state
+}
+
+// resumeUntil runs a campaign again and again, since how far one gets depends on the machine.
+func resumeUntil(t *testing.T, args []string, done func(report.Report) bool) report.Report {
+	t.Helper()
+	var got outcome
+	for range 30 {
+		if got = verifyWith(t.Context(), "", args...); got.code != 2 && done(got.report(t)) {
+			return got.report(t)
+		}
+	}
+	t.Fatalf("the campaigns never got there; the last printed\n%s%s", got.stdout, got.stderr)
+	return report.Report{}
+}
+
+func fuzzedFindings(r report.Report) map[string]report.Finding {
+	found := map[string]report.Finding{}
+	for _, s := range r.Subjects {
+		for _, f := range s.Findings {
+			if f.Engine == report.EngineFuzz {
+				found[s.Name+"/"+f.Check] = f
+			}
+		}
+	}
+	return found
+}
+
+func TestCampaignShrinksEveryFaultAndEachReplays(t *testing.T) {
+	t.Parallel()
+	minimal := map[string]string{
+		"normalize/hang":          `{"request":{"memory_mb":1001,"vcores":1001},"minimum":{"memory_mb":0,"vcores":1001},"maximum":{"memory_mb":0,"vcores":0}}`,
+		"normalize/crash":         `{"request":{"memory_mb":0,"vcores":3},"minimum":{"memory_mb":0,"vcores":0},"maximum":{"memory_mb":0,"vcores":0}}`,
+		"normalize/within-limits": `{"request":{"memory_mb":2,"vcores":0},"minimum":{"memory_mb":1,"vcores":0},"maximum":{"memory_mb":1,"vcores":0}}`,
+		"assign/changed-input":    `{"app":{"memory_per_executor_mb":0},"workers":[{"cores_free":0,"memory_free_mb":0},{"cores_free":1,"memory_free_mb":0}]}`,
+		"target/crash":            `{"target":0,"to_add":0,"executors":1001,"needed":0}`,
+	}
+	args, _ := campaignArgs(t, "normalize", "assign", "target", "FuzzPlain")
+	found := fuzzedFindings(resumeUntil(t, args, func(r report.Report) bool {
+		found := fuzzedFindings(r)
+		for check := range minimal {
+			if found[check].Input == nil {
+				return false
+			}
+		}
+		return found["FuzzPlain/crash"].File != ""
+	}))
+	for check, want := range minimal {
+		f := found[check]
+		if _ = f.Input.Compact(); string(f.Input) != want {
+			t.Errorf("%s shrinks to %s, want %s", check, f.Input, want)
+		}
+		words, _ := shellquote.Split(f.Replay)
+		expect(t, 1, words[slices.Index(words, "replay"):], "FINDING "+check)
+		expect(t, 0, []string{"replay", f.File})
+	}
+	if saved, _ := os.ReadFile(found["FuzzPlain/crash"].File); !strings.HasPrefix(string(saved), "go test fuzz v1") {
+		t.Errorf("the plain target's input is saved as %q", saved)
+	}
+	if left, _ := os.ReadDir(faulty); len(left) != 1 {
+		t.Errorf("the package now holds %v", left)
+	}
+}
+
+func TestShardsPoolWhatTheyLearn(t *testing.T) {
+	t.Parallel()
+	args, state := campaignArgs(t, "backend")
+	first := resumeUntil(t, append(args, "--shard", "1/2"), func(r report.Report) bool { return r.Verdict == report.Passed })
+	if first.Subjects[0].Classes[0].Cases == 0 || first.Targets[0].Last().Executions == 0 {
+		t.Errorf("a campaign that passed shows no work: %+v", first)
+	}
+	// With no time, the second shard only takes in the first's inputs, and must not pass.
+	expect(t, 3, append(args, "--shard", "2/2", "--time", "0s"), "the time ran out")
+	kept, _ := filepath.Glob(filepath.Join(state, "shard-1", "inputs", "FuzzBackend", "*"))
+	if len(kept) == 0 {
+		t.Fatal("the first shard kept nothing")
+	}
+	for _, path := range kept {
+		if _, err := os.Stat(strings.Replace(path, "shard-1", "shard-2", 1)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestCampaignThatFuzzesNothingNeverPasses(t *testing.T) {
+	t.Parallel()
+	args, _ := campaignArgs(t)
+	expect(t, 2, append(args, "asign"), `unknown subject "asign"`)
+	expect(t, 2, append(args, "--", "program"), "no program may follow")
+	expect(t, 2, append(args, "--package", "./absent"), "--package names")
+	expect(t, 2, append(args, "--package", "../../corpus"), "has no fuzz targets")
+	expect(t, 3, append(args, "pod", "FuzzMistyped", "FuzzSkipped", "--time", "1m"), "has no fuzz target for it", "ends without fuzzing")
+}
