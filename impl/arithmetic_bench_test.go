@@ -23,9 +23,11 @@ func benchmarkCall[In, Out any](b *testing.B, name string, f func(In) (Out, erro
 func BenchmarkTarget(b *testing.B) {
 	benchmarkCall(b, "side=impl", impl.Target, workload.TargetRamp())
 	benchmarkCall(b, "side=model", model.Target, workload.TargetRamp())
+	benchmarkSpark(b, "side=spark", "target", impl.Target, workload.TargetRamp())
 }
 
 func BenchmarkNormalize(b *testing.B) {
 	benchmarkCall(b, "side=impl", impl.Normalize, workload.NormalizeStock())
 	benchmarkCall(b, "side=model", model.Normalize, workload.NormalizeStock())
+	benchmarkSpark(b, "side=spark", "normalize", impl.Normalize, workload.NormalizeStock())
 }

@@ -50,5 +50,9 @@ func benchmarkAssign(b *testing.B, build func(workers int) spec.AssignInput, siz
 func BenchmarkAssign(b *testing.B)         { benchmarkAssign(b, workload.AssignMixed, 1000, 10_000, 100_000) }
 func BenchmarkAssignPacked(b *testing.B)   { benchmarkAssign(b, workload.AssignPacked, 10_000) }
 func BenchmarkAssignElastic(b *testing.B)  { benchmarkAssign(b, workload.AssignElastic, 10_000) }
-func BenchmarkAssignUncapped(b *testing.B) { benchmarkAssign(b, workload.AssignUncapped, 10_000) }
 func BenchmarkAssignDistinct(b *testing.B) { benchmarkAssign(b, workload.AssignDistinct, 10_000) }
+
+func BenchmarkAssignUncapped(b *testing.B) {
+	benchmarkAssign(b, workload.AssignUncapped, 10_000)
+	benchmarkSpark(b, "side=spark/workers=10000", "assign", impl.Assign, workload.AssignUncapped(10_000))
+}

@@ -28,6 +28,12 @@ func benchmarkDynamic(b *testing.B, in spec.DynamicInput) {
 	}
 }
 
-func BenchmarkDynamicIdleHour(b *testing.B) { benchmarkDynamic(b, workload.DynamicIdle(1000, 60)) }
-func BenchmarkDynamicBusyHour(b *testing.B) { benchmarkDynamic(b, workload.DynamicBusy(1000, 60)) }
+func benchmarkHour(b *testing.B, in spec.DynamicInput) {
+	b.Helper()
+	benchmarkDynamic(b, in)
+	benchmarkSpark(b, "side=spark/executors=1000", "dynamic", impl.Dynamic, in)
+}
+
+func BenchmarkDynamicIdleHour(b *testing.B) { benchmarkHour(b, workload.DynamicIdle(1000, 60)) }
+func BenchmarkDynamicBusyHour(b *testing.B) { benchmarkHour(b, workload.DynamicBusy(1000, 60)) }
 func BenchmarkDynamicIdleDay(b *testing.B)  { benchmarkDynamic(b, workload.DynamicIdle(1000, 24*60)) }

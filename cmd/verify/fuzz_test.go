@@ -25,7 +25,7 @@ func campaignArgs(t *testing.T, names ...string) (args []string, state string) {
 func resumeUntil(t *testing.T, args []string, done func(report.Report) bool) report.Report {
 	t.Helper()
 	var got outcome
-	for range 30 {
+	for range 8 {
 		if got = verifyWith(t.Context(), "", args...); got.code != 2 && done(got.report(t)) {
 			return got.report(t)
 		}

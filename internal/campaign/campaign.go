@@ -255,7 +255,7 @@ func (c *campaign) closeAccount(t *target) {
 		t.result.Absorb(inconclusive("interrupted", ""))
 	case !t.retired && !t.explored && t.result.Verdict != report.Failed:
 		t.result.Absorb(inconclusive("the time ran out before "+t.Name+" tried a new input", ""))
-	case len(t.avoid) >= breakdownsBeforeAvoiding && t.result.Reason == "":
+	case t.avoidsClasses() && t.result.Reason == "":
 		t.result.Reason = "the candidate kept hanging or dying, so other inputs of the same classes were left out"
 	}
 	c.sample(t, 0, true)

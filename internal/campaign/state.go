@@ -15,7 +15,7 @@ import (
 // the states of several machines are pooled by copying them into one folder.
 //
 //	ROOT/shard-K/inputs/TARGET/    what Go's fuzzer keeps
-//	ROOT/shard-K/suspects/TARGET/  failures yet to be shrunk, and those behind a finding
+//	ROOT/shard-K/suspects/TARGET/  failures yet to be shrunk, and those that still fail
 type state struct {
 	root, own string
 }

@@ -27,7 +27,7 @@ const (
 // suspects is what a target's failures have shown so far.
 type suspects struct {
 	sieve verdict.Sieve
-	// examined holds the files that stand behind a finding.
+	// examined holds the files that stand behind a finding, or are to be avoided.
 	examined   map[string]bool
 	avoid      [][]byte
 	hung, died bool
@@ -62,6 +62,11 @@ func (c *campaign) examineSuspects(t *target, inherited bool) {
 	}
 }
 
+// avoidsClasses holds only once the target has failed, so it never narrows a campaign that passes.
+func (s *suspects) avoidsClasses() bool {
+	return (s.hung || s.died) && len(s.avoid) >= breakdownsBeforeAvoiding
+}
+
 func (s *suspects) settled(path string) {
 	if s.examined == nil {
 		s.examined = map[string]bool{}
@@ -73,12 +78,11 @@ func (s *suspects) settled(path string) {
 func (c *campaign) examine(t *target, s orders.Suspect, inherited bool) (keep bool) {
 	given := c.orders(orders.Shrink)
 	given.Data, given.Isolated = s.Data, s.Seen == nil || s.Seen.Check == verdict.Hang
-	if given.Isolated && !inherited {
-		t.avoid = append(t.avoid, s.Data)
-	}
 	switch {
 	case given.Isolated && (s.Died == "" && t.hung || s.Died != "" && t.died):
-		return false // each step of shrinking another would cost a timeout or a restart
+		// Each step of shrinking another would cost a timeout or a restart.
+		t.avoid = append(t.avoid, s.Data)
+		return true
 	case !given.Isolated && !inherited:
 		novel, first := t.sieve.Keep(s.Seen.Check, s.Seen.Field, s.Classes)
 		spent := time.Now().After(c.deadline) || t.onRepeats > c.Settings.Time/time.Duration(repeatShare*len(c.targets))
@@ -107,7 +111,7 @@ func (c *campaign) examine(t *target, s orders.Suspect, inherited bool) (keep bo
 	case len(reply.Result.Findings) > 0:
 		finding := reply.Result.Findings[0]
 		t.hung, t.died = t.hung || finding.Check == verdict.Hang, t.died || given.Isolated && finding.Check == verdict.Crash
-		if given.Isolated && inherited {
+		if given.Isolated {
 			t.avoid = append(t.avoid, s.Data)
 		}
 		// Half shrunk, a repeat would pass for a new finding.
@@ -115,14 +119,16 @@ func (c *campaign) examine(t *target, s orders.Suspect, inherited bool) (keep bo
 	case reply.Result.Verdict == report.Inconclusive:
 		t.retire(reply.Result.Reason, reply.Result.Trace)
 		return true
-	case inherited || given.LikelyRepeat:
+	case inherited || given.LikelyRepeat: // mended, or nothing new
 	case s.Seen != nil:
-		s.Seen.Caveat = engine.Flaky
+		if s.Seen.Caveat = engine.Flaky; given.Isolated {
+			t.avoid = append(t.avoid, s.Data)
+		}
 		return c.add(t, *s.Seen)
 	case s.Died != "":
 		t.retire("a fuzzing process died on an input that passes when it is run alone", s.Died)
-	default:
-		t.avoid = t.avoid[:len(t.avoid)-1] // it was only slow
+	case given.Isolated:
+		t.avoid = append(t.avoid, s.Data) // it passes, but too slowly for a worker to wait
 	}
 	return false
 }

@@ -24,7 +24,7 @@ func (c *campaign) takeTurn(t *target, length time.Duration) {
 	defer cancel()
 	given := c.orders(orders.Fuzz)
 	given.Suspects, given.Hurry = c.state.suspects(t.Name), t.hung
-	given.Avoid, given.AvoidClasses = t.avoid, len(t.avoid) >= breakdownsBeforeAvoiding
+	given.Avoid, given.AvoidClasses = t.avoid, t.avoidsClasses()
 	// Go would spend up to a minute trimming each input that it keeps. A few tries cut off the unread bytes.
 	minimize := "20x"
 	if t.plain {

@@ -1,3 +1,4 @@
+// Package workload builds the large inputs that benchmarks and tests share.
 package workload
 
 import (

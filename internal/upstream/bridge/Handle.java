@@ -74,7 +74,8 @@ final class Handle {
   Handle call(String name, Object... args) {
     Method method = choose(members().methods(name), name, args);
     try {
-      return of(method.invoke(object, complete(args, method, n -> call(name + "$default$" + n))));
+      Object[] all = complete(args, method, n -> call(name + "$default$" + n));
+      return of(Stopwatch.invoke(method, object, all));
     } catch (ReflectiveOperationException e) {
       throw failure(method, e);
     }

@@ -50,6 +50,10 @@ public final class Main {
     if (subject == null) {
       return Json.object().put("unsupported", true);
     }
+    // Only this module's benchmarks send this key.
+    if (request.has("benchmark_ms")) {
+      return Stopwatch.measure(subject, input, Json.integer(request, "benchmark_ms"));
+    }
     try {
       return Json.object().set("output", subject.prepare(input).run().read());
     } catch (Refusal refusal) {
