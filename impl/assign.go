@@ -23,7 +23,7 @@ func Assign(in spec.AssignInput) (spec.AssignOutput, error) {
 // worker to dst, and allocates nothing if dst has the room. On an error it
 // returns dst at its old length.
 func AppendAssign(dst []spec.Share, in spec.AssignInput) ([]spec.Share, error) {
-	// The workers are validated while they are first read, which saves a pass over them.
+	// The workers are validated below, by a quicker pass than spec's.
 	if len(in.Workers) > spec.MaxWorkers || (spec.AssignInput{App: in.App}).Validate() != nil {
 		return dst, in.Validate()
 	}
@@ -33,19 +33,31 @@ func AppendAssign(dst []spec.Share, in spec.AssignInput) ([]spec.Share, error) {
 	wanted := orDefault(in.App.CoresLeft, math.MaxInt32) / size.step
 	room := max(orDefault(in.App.ExecutorLimit, math.MaxInt32)-in.App.Executors, 0)
 
-	var cores int64
-	var capacity int32
+	spread := orDefault(in.SpreadOut, true)
 	if in.App.CoresPerExecutor != nil {
-		cores, capacity, p.coreBits = fixedCapacities(p.shares, p.workers, size)
 		wanted = min(wanted, room)
 	} else {
-		cores, capacity, p.coreBits = elasticCapacities(p.shares, p.workers, size.memory)
 		size.most = 1
 	}
-	if p.coreBits < 0 || cores > math.MaxInt32 {
-		return dst, in.Validate()
+
+	// Only on a giant cluster can the cores add up past the limit.
+	if p.mostCores = mostCores(p.workers); p.mostCores < 0 || int64(p.mostCores)*int64(len(p.workers)) > math.MaxInt32 {
+		if err := in.Validate(); err != nil {
+			return dst, err
+		}
 	}
-	if size.most == 1 && int(room) < len(p.workers) {
+	someLeftOut := size.most == 1 && int(room) < len(p.workers)
+	if !someLeftOut && p.byCensus(size, wanted, spread) {
+		return all, nil
+	}
+
+	var capacity int32
+	if size.most == 1 {
+		capacity = elasticCapacities(p.shares, p.workers, size.memory)
+	} else {
+		capacity = fixedCapacities(p.shares, p.workers, size)
+	}
+	if someLeftOut {
 		capacity = p.keepFirst(room, capacity)
 	}
 	if min(wanted, capacity) > spec.MaxExpansion {
@@ -57,7 +69,7 @@ func AppendAssign(dst []spec.Share, in spec.AssignInput) ([]spec.Share, error) {
 		for i := range p.shares {
 			p.shares[i] = size.share(p.shares[i].Executors)
 		}
-	case orDefault(in.SpreadOut, true):
+	case spread:
 		// Whole rounds fill the workers to one level, and the last round goes by rank.
 		level, rest := p.fillLevel(wanted)
 		p.serveByRank(size, level, level+1, rest)
@@ -72,9 +84,8 @@ func AppendAssign(dst []spec.Share, in spec.AssignInput) ([]spec.Share, error) {
 type assignPass struct {
 	workers []spec.Worker
 	shares  []spec.Share
-	// coreBits is the OR of all free cores, which bounds any worker's cores and so
-	// its capacity. It is negative if any amount is.
-	coreBits int32
+	// mostCores bounds any worker's cores, and so its capacity.
+	mostCores int32
 }
 
 // executorSize turns steps into a share. most bounds the executors on a worker.
@@ -87,31 +98,39 @@ func (s executorSize) share(steps int32) spec.Share {
 	return spec.Share{Executors: executors, Cores: steps * s.step, MemoryMB: executors * s.memory}
 }
 
-func fixedCapacities(shares []spec.Share, workers []spec.Worker, size executorSize) (cores int64, capacity, coreBits int32) {
-	byStep, byMemory := reciprocalOf(size.step), reciprocalOf(max(size.memory, 1))
-	var boundless int32 // makes any free memory enough for executors that need none
-	if size.memory == 0 {
-		boundless = math.MaxInt32
+// mostCores is negative if any amount is. It takes two workers at a time, since the loop's own steps are most of its cost.
+func mostCores(workers []spec.Worker) int32 {
+	var cores uint32
+	var memory int32
+	for ; len(workers) >= 2; workers = workers[2:] {
+		cores = max(cores, max(uint32(workers[0].CoresFree), uint32(workers[1].CoresFree)))
+		memory |= workers[0].MemoryFreeMB | workers[1].MemoryFreeMB
 	}
+	for _, w := range workers {
+		cores, memory = max(cores, uint32(w.CoresFree)), memory|w.MemoryFreeMB
+	}
+	return int32(cores) | memory>>31
+}
+
+func fixedCapacities(shares []spec.Share, workers []spec.Worker, size executorSize) (capacity int32) {
+	byStep, byMemory := reciprocalOf(size.step), reciprocalOf(size.memory)
 	shares = shares[:len(workers)]
 	for i, w := range workers {
-		cores, coreBits = cores+int64(w.CoresFree), coreBits|w.CoresFree|w.MemoryFreeMB>>31
-		fit := min(byStep.divide(w.CoresFree), byMemory.divide(w.MemoryFreeMB|boundless))
+		fit := min(byStep.divide(w.CoresFree), byMemory.divide(w.MemoryFreeMB))
 		shares[i].Executors = fit
 		capacity += fit
 	}
-	return cores, capacity, coreBits
+	return capacity
 }
 
-func elasticCapacities(shares []spec.Share, workers []spec.Worker, memory int32) (cores int64, capacity, coreBits int32) {
+func elasticCapacities(shares []spec.Share, workers []spec.Worker, memory int32) (capacity int32) {
 	shares = shares[:len(workers)]
 	for i, w := range workers {
-		cores, coreBits = cores+int64(w.CoresFree), coreBits|w.CoresFree|w.MemoryFreeMB>>31
 		fit := w.CoresFree &^ ((w.MemoryFreeMB - memory) >> 31) // none if short of memory, with no branch to mispredict
 		shares[i].Executors = fit
 		capacity += fit
 	}
-	return cores, capacity, coreBits
+	return capacity
 }
 
 // keepFirst leaves only the first so many of an elastic app's usable workers a capacity, and returns their total.
@@ -134,11 +153,20 @@ func (p *assignPass) keepFirst(count, capacity int32) int32 {
 
 // reciprocal is 2^63 over a divisor, rounded up. A multiplication by it replaces
 // a division, and is exact because both numbers are below 2^31.
-type reciprocal uint64
+type reciprocal struct {
+	factor uint64
+	// boundless makes any amount enough, where the divisor is 0.
+	boundless int32
+}
 
-func reciprocalOf(divisor int32) reciprocal { return math.MaxInt64/reciprocal(divisor) + 1 }
+func reciprocalOf(divisor int32) reciprocal {
+	if divisor == 0 {
+		return reciprocal{factor: 1 << 63, boundless: math.MaxInt32}
+	}
+	return reciprocal{factor: math.MaxInt64/uint64(divisor) + 1}
+}
 
 func (r reciprocal) divide(amount int32) int32 {
-	quotient, _ := bits.Mul64(uint64(r), uint64(uint32(amount)<<1))
+	quotient, _ := bits.Mul64(r.factor, uint64(uint32(amount|r.boundless)<<1))
 	return int32(quotient)
 }

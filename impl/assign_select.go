@@ -11,10 +11,10 @@ import (
 // worker has 256 cores, and in four at worst. The one-pass case has loops of its
 // own, which need no shift and no test of the higher bytes.
 
-func (p *assignPass) narrow() bool { return p.coreBits < 256 }
+func (p *assignPass) narrow() bool { return p.mostCores < 256 }
 
 // topShift is the place of the highest byte that any worker's cores use.
-func (p *assignPass) topShift() int { return (bits.Len32(uint32(p.coreBits)) - 1) &^ 7 }
+func (p *assignPass) topShift() int { return (bits.Len32(uint32(p.mostCores)) - 1) &^ 7 }
 
 // fillLevel finds how many whole rounds the steps last, and how many steps are
 // then left. The workers must be able to hold more than that many steps.
@@ -60,7 +60,7 @@ func (p *assignPass) serveByRank(size executorSize, low, high, budget int32) {
 	for shift := p.topShift(); shift >= 0; shift -= 8 {
 		var buckets [256]int32
 		p.countTopUps(&buckets, cut, shift, low, high)
-		digit := uint8(p.coreBits >> shift) // no worker's byte is above the OR of them all
+		digit := uint8(min(p.mostCores>>shift, 255))
 		for ; buckets[digit] <= budget; digit-- {
 			budget -= buckets[digit]
 		}
@@ -71,11 +71,11 @@ func (p *assignPass) serveByRank(size executorSize, low, high, budget int32) {
 	last := len(p.workers) - 1
 	for ; ; last-- {
 		if p.workers[last].CoresFree == cut {
-			topUp := max(min(p.shares[last].Executors, high)-low, 0)
-			if topUp > budget {
+			steps := topUp(p.shares[last].Executors, low, high)
+			if steps > budget {
 				break
 			}
-			budget -= topUp
+			budget -= steps
 		}
 	}
 	topUpAbove(p.shares[:last], p.workers, size, low, high, cut)
@@ -88,25 +88,31 @@ func (p *assignPass) countTopUps(buckets *[256]int32, prefix int32, shift int, l
 	workers, shares := p.workers, p.shares[:len(p.workers)]
 	if p.narrow() {
 		for i := range workers {
-			buckets[uint8(workers[i].CoresFree)] += max(min(shares[i].Executors, high), low) - low
+			buckets[uint8(workers[i].CoresFree)] += topUp(shares[i].Executors, low, high)
 		}
 		return
 	}
 	for i := range workers {
 		if digit := uint32(workers[i].CoresFree^prefix) >> (shift & 31); digit < 256 {
-			buckets[digit] += max(min(shares[i].Executors, high), low) - low
+			buckets[digit] += topUp(shares[i].Executors, low, high)
 		}
 	}
 }
 
+// topUp is the steps from low to high that a capacity covers. A mask does the work of a second comparison.
+func topUp(capacity, low, high int32) int32 {
+	steps := min(capacity, high) - low
+	return steps &^ (steps >> 31)
+}
+
 // topUpAbove fills the workers that have more cores than the cut to high, and the others to low.
+// Inlined, its loop would run out of registers.
+//
+//go:noinline
 func topUpAbove(shares []spec.Share, workers []spec.Worker, size executorSize, low, high, cut int32) {
 	workers = workers[:len(shares)]
 	for i := range shares {
-		level := low
-		if workers[i].CoresFree > cut {
-			level = high
-		}
-		shares[i] = size.share(min(shares[i].Executors, level))
+		above := (cut - workers[i].CoresFree) >> 31
+		shares[i] = size.share(min(shares[i].Executors, low+(high-low)&above))
 	}
 }

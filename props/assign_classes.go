@@ -74,6 +74,13 @@ var assignClasses = []subject.Class[spec.AssignInput, spec.AssignOutput]{
 		Is: func(in spec.AssignInput, _ spec.AssignOutput) bool { return len(in.Workers) > 64 },
 	},
 	{
+		Name: "dense-workers", Says: "There are 16 workers or more, and none has as many free cores as there are workers.",
+		Is: func(in spec.AssignInput, _ spec.AssignOutput) bool {
+			count := len(in.Workers)
+			return count >= 16 && !slices.ContainsFunc(in.Workers, func(w spec.Worker) bool { return int(w.CoresFree) >= count })
+		},
+	},
+	{
 		Name: "large-worker", Says: "A worker has 256 free cores or more.",
 		Is: anyShare(func(_ spec.App, w spec.Worker, _ spec.Share) bool { return w.CoresFree >= 256 }),
 	},

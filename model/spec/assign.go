@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"cmp"
 	"math"
 )
 
@@ -56,7 +55,7 @@ type Share struct {
 // that deals more than [MaxExpansion] steps is invalid too, but it takes the
 // pass to tell.
 func (in AssignInput) Validate() error {
-	if err := cmp.Or(
+	if err := first(
 		optionalAtLeast("app.cores_left", in.App.CoresLeft, 0),
 		optionalAtLeast("app.cores_per_executor", in.App.CoresPerExecutor, 1),
 		atLeast("app.memory_per_executor_mb", in.App.MemoryPerExecutorMB, 0),
@@ -69,7 +68,7 @@ func (in AssignInput) Validate() error {
 	var cores int64
 	for i, w := range in.Workers {
 		if w.CoresFree < 0 || w.MemoryFreeMB < 0 {
-			return cmp.Or(
+			return first(
 				atLeast(item("workers", i, "cores_free"), w.CoresFree, 0),
 				atLeast(item("workers", i, "memory_free_mb"), w.MemoryFreeMB, 0),
 			)

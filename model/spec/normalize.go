@@ -1,7 +1,5 @@
 package spec
 
-import "cmp"
-
 // HadoopRelease is a Hadoop release line. The zero value means [Hadoop34], for good.
 type HadoopRelease string
 
@@ -33,12 +31,14 @@ type Resource struct {
 	VCores   int32 `json:"vcores"`
 }
 
-// validate checks that both quantities are at least least. An absent resource passes.
+// atLeast looks at both quantities. An absent resource passes.
+func (r *Resource) atLeast(least int32) bool { return r == nil || min(r.MemoryMB, r.VCores) >= least }
+
 func (r *Resource) validate(field string, least int32) error {
-	if r == nil || min(r.MemoryMB, r.VCores) >= least {
+	if r.atLeast(least) {
 		return nil
 	}
-	return cmp.Or(atLeast(field+".memory_mb", r.MemoryMB, least), atLeast(field+".vcores", r.VCores, least))
+	return first(atLeast(field+".memory_mb", r.MemoryMB, least), atLeast(field+".vcores", r.VCores, least))
 }
 
 // NormalizeInput is a request to YARN and the scheduler's limits. The numbers
@@ -59,9 +59,13 @@ type NormalizeOutput = Resource
 
 // Validate returns an [ErrInvalid] if the input is outside the format.
 func (in NormalizeInput) Validate() error {
-	return cmp.Or(
-		oneOf("hadoop", in.Hadoop, Hadoop27, Hadoop33, Hadoop34),
-		in.Calculator.validate(),
+	if err := oneOf("hadoop", in.Hadoop, Hadoop27, Hadoop33, Hadoop34); err != nil {
+		return err
+	}
+	if in.Request.atLeast(0) && in.Minimum.atLeast(0) && in.Maximum.atLeast(0) && in.Increment.atLeast(0) {
+		return in.Calculator.validate() // YARN's own call takes nanoseconds, so a good input skips the calls below
+	}
+	return first(
 		in.Request.validate("request", 0),
 		in.Minimum.validate("minimum", 0),
 		in.Maximum.validate("maximum", 0),

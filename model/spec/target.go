@@ -1,7 +1,5 @@
 package spec
 
-import "cmp"
-
 // TargetInput is one round of dynamic allocation, after start-up and with the
 // backlog timer due.
 type TargetInput struct {
@@ -36,8 +34,10 @@ type TargetOutput struct {
 
 // Validate returns an [ErrInvalid] if the input is outside the format.
 func (in TargetInput) Validate() error {
-	return cmp.Or(
-		in.Spark.validate(),
+	if min(in.Target, in.Executors, in.Needed) >= 0 {
+		return in.Spark.validate()
+	}
+	return first(
 		atLeast("target", in.Target, 0),
 		atLeast("executors", in.Executors, 0),
 		atLeast("needed", in.Needed, 0),

@@ -5,6 +5,16 @@ import (
 	"slices"
 )
 
+// first is the first error that is not nil. cmp.Or would compare interfaces, which costs more than the cheapest subjects do.
+func first(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // invalid reports what is wrong with a field, named by its JSON path.
 func invalid(field, format string, args ...any) error {
 	return fmt.Errorf("%w: %s: %s", ErrInvalid, field, fmt.Sprintf(format, args...))
