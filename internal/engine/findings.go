@@ -50,6 +50,8 @@ func (r *run[In, Out]) findings(result *report.Subject, suspects []suspect[In, O
 		shrunk[symptomOf(&s.result)]++
 		breakdown := s.result.Breakdown
 		switch {
+		case r.opts.NoShrink:
+			result.Add(r.describe(s))
 		case earlier == 0:
 			result.Add(r.minimize(s, &shrink.Budget{Left: firstBudget / discount}))
 		case breakdown != nil && (breakdown.Costly || r.opts.Program != nil && earlier > 3):

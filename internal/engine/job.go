@@ -47,6 +47,8 @@ type Options struct {
 	Drivers []Driver
 	// FailFast stops at the first failure.
 	FailFast bool
+	// NoShrink reports failures as they came.
+	NoShrink bool
 
 	// Ignore holds output fields, each after its subject's name and a dot.
 	Ignore   []string
