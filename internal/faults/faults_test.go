@@ -19,6 +19,8 @@ type origin string
 const (
 	// listed faults were publicly reported, or are the usual ways to get the subject wrong.
 	listed origin = "listed"
+	// misremembered faults each get one rule of a history wrong.
+	misremembered origin = "misremembered"
 	// optimizing faults are of the kinds that tuning brings: a narrower type, a fixed buffer, a fast path, a stale cache.
 	optimizing origin = "optimizing"
 	// lawBreaking faults exist to show that one law can fail.
@@ -45,6 +47,8 @@ type plantedFault struct {
 	underLaws func(keep func(law string) bool) engine.Job
 	breaks    []string
 	small     func(input []byte) bool
+	// underPlainRapid hunts the fault with the baseline of the strength table.
+	underPlainRapid func(t *testing.T, seed int64) catch
 }
 
 // planted is every subject's faults. Each subject's file adds its own with plant.
@@ -72,6 +76,7 @@ func plant[In, Out any](s props.Subject[In, Out], small func(In) bool, faults []
 				var in In
 				return strictjson.Unmarshal(input, &in) == nil && f.small(in)
 			},
+			underPlainRapid: func(t *testing.T, seed int64) catch { return huntPlainly(t, s, f.answer, seed) },
 		})
 	}
 	return struct{}{}

@@ -27,24 +27,24 @@ var _ = plant(props.Stages(), smallJob(6, 6), []fault[spec.StagesInput, spec.Sta
 		answer: jobFlaws{mergesShuffles: true}.run,
 	},
 	{
-		name: "a failure loses the whole parent", origin: listed, breaks: []string{"reruns-only-what-was-lost"},
+		name: "a failure loses the whole parent", origin: misremembered, breaks: []string{"reruns-only-what-was-lost"},
 		answer: jobFlaws{losesWholeParent: true}.run,
 	},
-	{name: "progress clears strikes", origin: listed, answer: jobFlaws{progressClearsStrikes: true}.run},
-	{name: "output that is already lost takes its executor again", origin: listed, answer: jobFlaws{losesTwice: true}.run},
+	{name: "progress clears strikes", origin: misremembered, answer: jobFlaws{progressClearsStrikes: true}.run},
+	{name: "output that is already lost takes its executor again", origin: misremembered, answer: jobFlaws{losesTwice: true}.run},
 	{
-		name: "an executor takes results with it", origin: listed, breaks: []string{"result-attempts-are-tails"},
+		name: "an executor takes results with it", origin: misremembered, breaks: []string{"result-attempts-are-tails"},
 		answer: jobFlaws{losesResults: true}.run,
 	},
 	{
-		name: "the last of several failures counts", origin: listed,
+		name: "the last of several failures counts", origin: misremembered,
 		answer: misread(impl.Stages, func(in *spec.StagesInput) {
 			in.Failures = slices.Clone(in.Failures)
 			slices.Reverse(in.Failures)
 		}),
 	},
 	{
-		name: "the job aborts one failure early", origin: listed, breaks: []string{"abort-needs-enough-failures"},
+		name: "the job aborts one failure early", origin: misremembered, breaks: []string{"abort-needs-enough-failures"},
 		answer: misread(impl.Stages, func(in *spec.StagesInput) {
 			if in.MaxStageAttempts == nil {
 				in.MaxStageAttempts = new(int32(3))

@@ -150,11 +150,12 @@ func (in *instrumenter) rewrite(node ast.Node) string {
 }
 
 func (in *instrumenter) rewriteBinary(node *ast.BinaryExpr) string {
-	basic, _ := in.info.TypeOf(node).Underlying().(*types.Basic)
+	basic, _ := in.info.TypeOf(node.X).Underlying().(*types.Basic)
+	isText := basic != nil && basic.Info()&types.IsString != 0
 	switch op := node.Op; {
 	case op == token.REM:
 		return fmt.Sprintf("mutantRemainder(%d, %s, %s)", in.add(node, arithmetic[op]), in.rewrite(node.X), in.rewrite(node.Y))
-	case arithmetic[op] != token.ILLEGAL && basic.Info()&types.IsNumeric != 0:
+	case arithmetic[op] != token.ILLEGAL && !isText:
 		return fmt.Sprintf("mutantArithmetic(%d, '%s', %s, %s)", in.add(node, arithmetic[op]), op, in.rewrite(node.X), in.rewrite(node.Y))
 	case boundary[op] != token.ILLEGAL:
 		return fmt.Sprintf("(mutantOn(%d) != mutantOrder(%d, %t, %t, %s, %s))", in.add(node, negation[op]), in.add(node, boundary[op]),
