@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/internal/sparkconf"
 	"github.com/allot/allot/internal/workers"
 	"github.com/allot/allot/model/spec"
@@ -51,7 +51,7 @@ var errStop = errors.New("stopped at a problem")
 func Explain(req Request) (*Report, error) {
 	req.Spark = cmp.Or(req.Spark, spec.Spark41)
 	if !slices.Contains([]spec.Release{spec.Spark24, spec.Spark35, spec.Spark41}, req.Spark) {
-		return nil, fmt.Errorf("--spark %s is not 2.4, 3.5 or 4.1", setting.Quote(string(req.Spark)))
+		return nil, fmt.Errorf("--spark %s is not 2.4, 3.5 or 4.1", conffile.Quote(string(req.Spark)))
 	}
 	j := &job{req: req, values: map[string]value{}, Report: Report{Version: 1, Verdict: Runs, Spark: req.Spark}}
 	for _, step := range []func() error{j.readSources, j.chooseManager, j.readValues, j.checkStartUp, j.ramp, j.allocate} {
@@ -90,23 +90,23 @@ func (j *job) allocate() error {
 
 func (j *job) clusterMode() bool { return j.DeployMode == "cluster" }
 
-func note(kind string, about setting.Setting, format string, args ...any) Note {
+func note(kind string, about conffile.Setting, format string, args ...any) Note {
 	return Note{Kind: kind, Key: about.Key, Origin: about.Origin, Message: fmt.Sprintf(format, args...)}
 }
 
 // general is the subject of a note that is about no one setting.
-var general setting.Setting
+var general conffile.Setting
 
-func (j *job) problem(kind string, about setting.Setting, format string, args ...any) {
+func (j *job) problem(kind string, about conffile.Setting, format string, args ...any) {
 	j.Problems = append(j.Problems, note(kind, about, format, args...))
 }
 
-func (j *job) warn(kind string, about setting.Setting, format string, args ...any) {
+func (j *job) warn(kind string, about conffile.Setting, format string, args ...any) {
 	j.Warnings = append(j.Warnings, note(kind, about, format, args...))
 }
 
 func (j *job) missing(key, format string, args ...any) {
-	j.Missing = append(j.Missing, note(noteNotGiven, setting.Setting{Key: key}, format, args...))
+	j.Missing = append(j.Missing, note(noteNotGiven, conffile.Setting{Key: key}, format, args...))
 }
 
 func (j *job) limit(name, format string, args ...any) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/model/spec"
 )
 
@@ -13,7 +13,7 @@ func (j *job) chooseManager() error {
 	master, set := j.conf.Get(keyMaster)
 	mode, modeSet := j.conf.Get(keyDeployMode)
 	if !modeSet {
-		mode = setting.Setting{Key: keyDeployMode, Value: "client", Origin: setting.Origin{Kind: setting.Default}}
+		mode = conffile.Setting{Key: keyDeployMode, Value: "client", Origin: conffile.Origin{Kind: conffile.Default}}
 	}
 	// A master's address is never shown: it may hold a password.
 	shown := master.Value

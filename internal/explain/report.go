@@ -1,7 +1,7 @@
 package explain
 
 import (
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/internal/workers"
 	"github.com/allot/allot/model/spec"
 )
@@ -132,10 +132,10 @@ const (
 
 // Note is a problem, a warning or a missing number. Its message reads on from its key.
 type Note struct {
-	Kind    string         `json:"kind"`
-	Key     string         `json:"key,omitzero"`
-	Origin  setting.Origin `json:"origin,omitzero"`
-	Message string         `json:"message"`
+	Kind    string          `json:"kind"`
+	Key     string          `json:"key,omitzero"`
+	Origin  conffile.Origin `json:"origin,omitzero"`
+	Message string          `json:"message"`
 }
 
 // The kinds of [Note].
@@ -152,9 +152,9 @@ const (
 
 // Value is a setting that the report rests on.
 type Value struct {
-	Key    string         `json:"key"`
-	Value  string         `json:"value"`
-	Origin setting.Origin `json:"origin"`
+	Key    string          `json:"key"`
+	Value  string          `json:"value"`
+	Origin conffile.Origin `json:"origin"`
 }
 
 type ledger struct {

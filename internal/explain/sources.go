@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/internal/sparkconf"
 	"github.com/allot/allot/internal/workers"
 )
@@ -55,7 +55,7 @@ func (j *job) findDirs() error {
 		info, err := os.Stat(c.path)
 		switch {
 		case err != nil:
-			return fmt.Errorf("%s %w", c.from, setting.PathError(c.path, err))
+			return fmt.Errorf("%s %w", c.from, conffile.PathError(c.path, err))
 		case !info.IsDir():
 			return fmt.Errorf("%s %s: not a folder; name the folder that holds the file", c.from, c.path)
 		case slices.ContainsFunc(seen, func(other fs.FileInfo) bool { return os.SameFile(info, other) }):
@@ -108,7 +108,7 @@ func (j *job) readProperties() error {
 }
 
 func (j *job) warnOfLostSettings(file sparkconf.File) {
-	top := setting.Setting{Origin: setting.Origin{Kind: setting.File, Name: file.Path, Line: 1}}
+	top := conffile.Setting{Origin: conffile.Origin{Kind: conffile.File, Name: file.Path, Line: 1}}
 	const lost = "follows a byte order mark, which Spark takes as part of the key: the setting is lost, and Spark goes on as if the line were not there. Save the file as UTF-8 without the mark."
 	switch first := file.LostToBOM; {
 	case file.UTF16:
@@ -130,7 +130,7 @@ var (
 // warnOfUnread points at files that verify leaves alone and that seem to hold a setting about allocation.
 func (j *job) warnOfUnread(name string, key *regexp.Regexp, format string) {
 	for _, path := range j.find(name) {
-		data, _ := setting.ReadFile(path) // such a file is often private, and nothing rests on it
+		data, _ := conffile.ReadFile(path) // such a file is often private, and nothing rests on it
 		var keys []string
 		for _, match := range key.FindAllSubmatch(data, -1) {
 			keys = append(keys, string(match[1]))
@@ -154,7 +154,7 @@ func (j *job) readWorkers() (err error) {
 	default:
 		f, openErr := os.Open(path)
 		if openErr != nil {
-			return setting.PathError(path, openErr)
+			return conffile.PathError(path, openErr)
 		}
 		defer f.Close()
 		j.Files = append(j.Files, path)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/internal/term"
 )
 
@@ -110,7 +110,7 @@ func (p *page) settings(values []Value) {
 	p.heading("Where each value came from")
 	var set, defaults [][]string
 	for _, v := range values {
-		if row := []string{v.Key, v.Value, v.Origin.String()}; v.Origin.Kind == setting.Default {
+		if row := []string{v.Key, v.Value, v.Origin.String()}; v.Origin.Kind == conffile.Default {
 			defaults = append(defaults, row)
 		} else {
 			set = append(set, row)

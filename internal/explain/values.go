@@ -10,7 +10,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/internal/sparkconf"
 	"github.com/allot/allot/internal/sparkvalue"
 	"github.com/allot/allot/model/spec"
@@ -18,7 +18,7 @@ import (
 
 // value is a setting that has been substituted and parsed. The zero value is a key that plays no part.
 type value struct {
-	setting.Setting
+	conffile.Setting
 	// set is false for a default.
 	set  bool
 	text string
@@ -69,7 +69,7 @@ func (j *job) readValues() error {
 	if s, _ := j.conf.Get(keyInstances); j.Manager == standalone && s.Origin.Name == "--num-executors" {
 		// spark-submit drops the flag here, which uncovers any weaker source.
 		j.warn(noteNoEffect, s, "has no effect: %s.", standaloneCount)
-		j.submit.Flags = slices.DeleteFunc(j.submit.Flags, func(flag setting.Setting) bool { return flag.Key == keyInstances })
+		j.submit.Flags = slices.DeleteFunc(j.submit.Flags, func(flag conffile.Setting) bool { return flag.Key == keyInstances })
 		j.conf = sparkconf.New(j.submit, j.files, j.req.LookupEnv)
 	}
 	presets := map[string]string{}
@@ -102,7 +102,7 @@ func (j *job) readValue(k key, presets map[string]string) error {
 		if k.preset == "" {
 			return nil
 		}
-		s = setting.Setting{Key: k.name, Value: k.preset, Origin: setting.Origin{Kind: setting.Default}}
+		s = conffile.Setting{Key: k.name, Value: k.preset, Origin: conffile.Origin{Kind: conffile.Default}}
 	}
 	text, err := j.conf.Expand(s, presets)
 	if err != nil {
@@ -111,7 +111,7 @@ func (j *job) readValue(k key, presets map[string]string) error {
 	if (k.name == keyExecutorMemory || k.name == keyDriverMemory) && j.Manager == standalone {
 		k.typ = sizeInBytes
 	}
-	v := value{Setting: s, set: set, text: setting.Trim(text)}
+	v := value{Setting: s, set: set, text: conffile.Trim(text)}
 	switch err := v.parse(k.typ); {
 	case errors.Is(err, errPastModel):
 		return fmt.Errorf("%s: %s: %w", s.Origin, s.Key, err)
@@ -166,7 +166,7 @@ const trailingComment = "has a comment after its value. The file has no trailing
 var commented = regexp.MustCompile(`^[^#]*[^#\s]\s*#|^\S+\s+(//|;|!)`)
 
 // badValue never shows what a substitution gave, nor a comment: either may hold a secret.
-func (j *job) badValue(s setting.Setting, reader string, cause error) {
+func (j *job) badValue(s conffile.Setting, reader string, cause error) {
 	why := cause.Error()
 	if inner := errors.Unwrap(cause); inner != nil {
 		why = inner.Error()
@@ -174,7 +174,7 @@ func (j *job) badValue(s setting.Setting, reader string, cause error) {
 	switch {
 	case s.Joined:
 		why = "the value does not parse"
-	case s.Origin.Kind == setting.File && commented.MatchString(s.Value):
+	case s.Origin.Kind == conffile.File && commented.MatchString(s.Value):
 		j.problem(noteMisread, s, "%s", trailingComment)
 		return
 	case s.Value == "":
@@ -224,7 +224,7 @@ func (j *job) warnOfNearMisses() {
 	for _, name := range j.conf.Keys() {
 		if right := meant[squash(name)]; right != "" && right != name {
 			s, _ := j.conf.Get(name)
-			s.Key = setting.Quote(name)
+			s.Key = conffile.Quote(name)
 			j.warn(noteNoEffect, s, "has no effect: Spark knows only the exact key %s.", right)
 		}
 	}
@@ -239,5 +239,5 @@ func (j *job) language() spec.Language {
 
 // presetValue is a default that depends on the job.
 func presetValue(name, text string, n int32) value {
-	return value{Setting: setting.Setting{Key: name, Value: text, Origin: setting.Origin{Kind: setting.Default}}, text: text, n: n}
+	return value{Setting: conffile.Setting{Key: name, Value: text, Origin: conffile.Origin{Kind: conffile.Default}}, text: text, n: n}
 }

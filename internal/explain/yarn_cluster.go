@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/internal/hadoopconf"
-	"github.com/allot/allot/internal/setting"
 	"github.com/allot/allot/model/spec"
 )
 
@@ -110,7 +110,7 @@ func (r *yarnReader) text(name string) value {
 	if r.err == nil {
 		r.err = err
 	}
-	return value{Setting: s, set: s.Origin.Kind == setting.File, text: setting.Trim(text)}
+	return value{Setting: s, set: s.Origin.Kind == conffile.File, text: conffile.Trim(text)}
 }
 
 func (r *yarnReader) integer(name string) value {
@@ -154,7 +154,7 @@ func (r *yarnReader) allocation(which string) amount {
 			if r.Spark == spec.Spark24 {
 				r.warn(noteNoEffect, typed, "has no effect: Hadoop 2.7 has no such setting.")
 			} else {
-				if old, _ := r.conf.Get(name); old.Origin.Kind == setting.File {
+				if old, _ := r.conf.Get(name); old.Origin.Kind == conffile.File {
 					r.warn(noteNoEffect, old, "has no effect: %s is set, and wins.", typed.Key)
 				}
 				name = typed.Key
@@ -208,7 +208,7 @@ func (r *yarnReader) warnOfUnused(fair bool, site *hadoopconf.Conf) {
 	for _, name := range r.conf.Keys() {
 		s, _ := r.conf.Get(name)
 		switch inSite, _ := site.Get(name); {
-		case s.Origin.Kind != setting.File:
+		case s.Origin.Kind != conffile.File:
 		case !fair && incrementKey.MatchString(name):
 			r.warn(noteNoEffect, s, "has no effect: the Capacity Scheduler rounds to the minimum.")
 		case fair && name == keyCalculator:
@@ -220,7 +220,7 @@ func (r *yarnReader) warnOfUnused(fair bool, site *hadoopconf.Conf) {
 		}
 	}
 	for _, include := range r.conf.Astray {
-		r.warn(noteMisread, setting.Setting{Origin: include}, "includes a file that lies beside it. Hadoop 3 starts every relative href from the outermost file, so it fails to load this one. The report assumes that the path is put right.")
+		r.warn(noteMisread, conffile.Setting{Origin: include}, "includes a file that lies beside it. Hadoop 3 starts every relative href from the outermost file, so it fails to load this one. The report assumes that the path is put right.")
 	}
 	for _, blocked := range r.conf.Blocked {
 		if defaults[blocked.Key] != "" || resourceTypeKey.FindString(blocked.Key) == blocked.Key {

@@ -12,32 +12,32 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 )
 
 // Conf is the value of each key after the files loaded so far.
 type Conf struct {
 	hadoop2   bool
 	lookupEnv func(string) (string, bool)
-	settings  map[string]setting.Setting
-	final     map[string]setting.Origin
+	settings  map[string]conffile.Setting
+	final     map[string]conffile.Origin
 	// Blocked are the settings that came after a final one, and did nothing.
 	Blocked []Blocked
 	// Astray are the includes that were found beside the including file, where Hadoop 3 does not look.
-	Astray []setting.Origin
+	Astray []conffile.Origin
 }
 
 // Blocked is a setting that an earlier final one overrules.
 type Blocked struct {
-	setting.Setting
-	By setting.Origin
+	conffile.Setting
+	By conffile.Origin
 }
 
 // New returns the defaults alone. With hadoop2 it reads as Hadoop 2.7 does, and otherwise as Hadoop 3.
 func New(hadoop2 bool, defaults map[string]string, lookupEnv func(string) (string, bool)) *Conf {
-	c := &Conf{hadoop2: hadoop2, lookupEnv: lookupEnv, settings: map[string]setting.Setting{}, final: map[string]setting.Origin{}}
+	c := &Conf{hadoop2: hadoop2, lookupEnv: lookupEnv, settings: map[string]conffile.Setting{}, final: map[string]conffile.Origin{}}
 	for key, value := range defaults {
-		c.set(setting.Setting{Key: key, Value: value, Origin: setting.Origin{Kind: setting.Default}}, false)
+		c.set(conffile.Setting{Key: key, Value: value, Origin: conffile.Origin{Kind: conffile.Default}}, false)
 	}
 	return c
 }
@@ -50,7 +50,7 @@ func (c *Conf) Clone() *Conf {
 	return &clone
 }
 
-func (c *Conf) set(s setting.Setting, final bool) {
+func (c *Conf) set(s conffile.Setting, final bool) {
 	if by, locked := c.final[s.Key]; locked {
 		if s.Value != "" && s.Value != c.settings[s.Key].Value {
 			c.Blocked = append(c.Blocked, Blocked{Setting: s, By: by})
@@ -66,7 +66,7 @@ func (c *Conf) set(s setting.Setting, final bool) {
 }
 
 // Get returns the setting for a key, if a file or a default sets it.
-func (c *Conf) Get(key string) (setting.Setting, bool) {
+func (c *Conf) Get(key string) (conffile.Setting, bool) {
 	s, ok := c.settings[key]
 	return s, ok
 }
@@ -86,7 +86,7 @@ const (
 
 // Expand replaces each ${name} in a value, up to the first unknown name. Java's
 // system properties are unknown: only the running JVM has them.
-func (c *Conf) Expand(s setting.Setting) (string, error) {
+func (c *Conf) Expand(s conffile.Setting) (string, error) {
 	text, chain := s.Value, []string{s.Key}
 	for range maxReplacements {
 		at := reference.FindStringIndex(text)
@@ -129,7 +129,7 @@ func (c *Conf) lookup(name string) (string, bool) {
 
 // ParseInt reads an integer as Hadoop does: trimmed, in decimal or after 0x in hexadecimal.
 func ParseInt(text string) (int32, error) {
-	text, base := setting.Trim(text), 10
+	text, base := conffile.Trim(text), 10
 	if digits, ok := strings.CutPrefix(strings.ToLower(text), "0x"); ok {
 		text, base = digits, 16
 	} else if digits, ok := strings.CutPrefix(strings.ToLower(text), "-0x"); ok {

@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 )
 
 const xinclude = "http://www.w3.org/2001/XInclude"
@@ -18,7 +18,7 @@ const xinclude = "http://www.w3.org/2001/XInclude"
 // Bounds on a file with all that it includes, which can multiply without a loop.
 const (
 	maxIncludes   = 1000
-	maxTotalBytes = 2 * setting.MaxFileBytes
+	maxTotalBytes = 2 * conffile.MaxFileBytes
 )
 
 // remote matches a URL or a network share, but not a Windows drive letter.
@@ -42,7 +42,7 @@ type loader struct {
 }
 
 func (l *loader) read(path string) (*element, error) {
-	data, err := setting.ReadFile(path)
+	data, err := conffile.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (l *loader) read(path string) (*element, error) {
 func (l *loader) file(path string, root *element) error {
 	info, err := os.Stat(path)
 	if err != nil {
-		return setting.PathError(path, err)
+		return conffile.PathError(path, err)
 	}
 	included := len(l.open) > 0
 	l.open = append(l.open, info)
@@ -93,7 +93,7 @@ func (l *loader) property(path string, e *element) error {
 	for _, child := range e.children {
 		switch text := string(child.text); child.Name.Local {
 		case "name":
-			name = cmp.Or(setting.Trim(text), name)
+			name = cmp.Or(conffile.Trim(text), name)
 		case "value":
 			if text != "" {
 				value, line = text, child.line
@@ -107,8 +107,8 @@ func (l *loader) property(path string, e *element) error {
 			return fmt.Errorf("%s:%d: <%s> inside a <property> is not supported: move it out", path, child.line, child.Name.Local)
 		}
 	}
-	origin := setting.Origin{Kind: setting.File, Name: path, Line: line}
-	l.conf.set(setting.Setting{Key: name, Value: value, Origin: origin}, final == "true")
+	origin := conffile.Origin{Kind: conffile.File, Name: path, Line: line}
+	l.conf.set(conffile.Setting{Key: name, Value: value, Origin: origin}, final == "true")
 	return nil
 }
 
@@ -148,7 +148,7 @@ func (l *loader) include(from string, e *element) error {
 			return fail("the included file %s does not exist, and the include has no fallback", path)
 		}
 		path = resolve(from, href)
-		l.conf.Astray = append(l.conf.Astray, setting.Origin{Kind: setting.File, Name: from, Line: e.line})
+		l.conf.Astray = append(l.conf.Astray, conffile.Origin{Kind: conffile.File, Name: from, Line: e.line})
 	}
 	if slices.ContainsFunc(l.open, func(open fs.FileInfo) bool { return os.SameFile(open, info) }) {
 		return fail("include loop: %s is already being read", path)

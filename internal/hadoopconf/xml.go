@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 )
 
 const maxDepth = 100
@@ -100,7 +100,7 @@ func (d *document) add(token xml.Token, line int, atStart bool) error {
 		if len(d.open) > 0 {
 			parent := d.open[len(d.open)-1]
 			parent.text = append(parent.text, t...)
-		} else if setting.Trim(string(t)) != "" {
+		} else if conffile.Trim(string(t)) != "" {
 			return errors.New("not well-formed XML: text outside the root element")
 		}
 	case xml.Comment:
@@ -127,7 +127,7 @@ func (d *document) start(e *element) error {
 	}
 	switch {
 	case !d.namespaces[e.Name.Space]:
-		return fmt.Errorf("not well-formed XML: no xmlns declares the prefix %s", setting.Quote(e.Name.Space))
+		return fmt.Errorf("not well-formed XML: no xmlns declares the prefix %s", conffile.Quote(e.Name.Space))
 	case len(d.open) >= maxDepth:
 		return fmt.Errorf("elements are nested more than %d deep", maxDepth)
 	case len(d.open) > 0:

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 )
 
 // variables are the environment variables that stand for a setting.
@@ -23,23 +23,23 @@ var variables = map[string]string{
 
 // Conf is the strongest value of each key.
 type Conf struct {
-	settings  map[string]setting.Setting
+	settings  map[string]conffile.Setting
 	lookupEnv func(string) (string, bool)
 }
 
 // New lays the sources over one another. Weakest first, they are the
 // environment, the files in order, --conf and the dedicated flags.
 func New(submit Submit, files []File, lookupEnv func(string) (string, bool)) Conf {
-	var all []setting.Setting
+	var all []conffile.Setting
 	for name, key := range variables {
 		if value, ok := lookupEnv(name); ok {
-			all = append(all, setting.Setting{Key: key, Value: value, Origin: setting.Origin{Kind: setting.Environment, Name: name}})
+			all = append(all, conffile.Setting{Key: key, Value: value, Origin: conffile.Origin{Kind: conffile.Environment, Name: name}})
 		}
 	}
 	for _, file := range files {
 		all = append(all, file.Settings...)
 	}
-	c := Conf{settings: map[string]setting.Setting{}, lookupEnv: lookupEnv}
+	c := Conf{settings: map[string]conffile.Setting{}, lookupEnv: lookupEnv}
 	for _, s := range slices.Concat(all, submit.Confs, submit.Flags) {
 		c.settings[s.Key] = s
 	}
@@ -47,7 +47,7 @@ func New(submit Submit, files []File, lookupEnv func(string) (string, bool)) Con
 }
 
 // Get returns the setting for a key, if anything sets it.
-func (c Conf) Get(key string) (setting.Setting, bool) {
+func (c Conf) Get(key string) (conffile.Setting, bool) {
 	s, ok := c.settings[key]
 	return s, ok
 }
@@ -68,7 +68,7 @@ const (
 // Expand replaces ${spark.key} and ${env:NAME} in a value. A key that is not set
 // is looked up in defaults. A name that stays unknown is left as text, as is
 // every ${system:name}: only the running JVM knows those.
-func (c Conf) Expand(s setting.Setting, defaults map[string]string) (string, error) {
+func (c Conf) Expand(s conffile.Setting, defaults map[string]string) (string, error) {
 	e := expansion{conf: c, defaults: defaults}
 	text, err := e.expand(s.Value, []string{s.Key})
 	if err != nil {

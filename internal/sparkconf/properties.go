@@ -8,7 +8,7 @@ import (
 
 	"github.com/magiconair/properties"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 )
 
 const blanks = " \t\f"
@@ -17,16 +17,16 @@ const blanks = " \t\f"
 type File struct {
 	Path string
 	// Settings are those whose key starts with "spark.", in order, duplicates included.
-	Settings []setting.Setting
+	Settings []conffile.Setting
 	// LostToBOM is the first line's setting, if a byte order mark hides it from Spark.
-	LostToBOM *setting.Setting
+	LostToBOM *conffile.Setting
 	// UTF16 marks a file in which Spark, which reads UTF-8, finds nothing.
 	UTF16 bool
 }
 
 // ReadFile reads spark-defaults.conf or a file like it.
 func ReadFile(path string) (File, error) {
-	data, err := setting.ReadFile(path)
+	data, err := conffile.ReadFile(path)
 	if err != nil {
 		return File{}, err
 	}
@@ -44,9 +44,9 @@ func parse(path string, data []byte) (File, error) {
 		if !strings.HasPrefix(key, "spark.") {
 			continue
 		}
-		s := setting.Setting{
-			Key: key, Value: setting.Trim(value), Joined: line.joined,
-			Origin: setting.Origin{Kind: setting.File, Name: path, Line: line.number},
+		s := conffile.Setting{
+			Key: key, Value: conffile.Trim(value), Joined: line.joined,
+			Origin: conffile.Origin{Kind: conffile.File, Name: path, Line: line.number},
 		}
 		if !marked {
 			file.Settings = append(file.Settings, s)

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/model/spec"
 )
 
@@ -63,7 +63,7 @@ func environment(name string) (string, bool) {
 
 func TestPrecedence(t *testing.T) {
 	const key = "spark.executor.memory"
-	file := File{Settings: []setting.Setting{{Key: key, Value: "file"}}}
+	file := File{Settings: []conffile.Setting{{Key: key, Value: "file"}}}
 	for _, c := range []struct {
 		args  string
 		files []File
@@ -116,7 +116,7 @@ func TestExpand(t *testing.T) {
 		"${spark.n40}":               "default: spark.a: substitution takes more than 1000 replacements",
 		"${system:user} ${env:NONE}": "${system:user} ${env:NONE}",
 	} {
-		got, err := conf.Expand(setting.Setting{Key: "spark.a", Value: value}, map[string]string{"spark.preset": "1g"})
+		got, err := conf.Expand(conffile.Setting{Key: "spark.a", Value: value}, map[string]string{"spark.preset": "1g"})
 		if err != nil {
 			got = err.Error()
 		}

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/model/spec"
 )
 
@@ -50,7 +50,7 @@ var (
 // Submit is a spark-submit command line.
 type Submit struct {
 	// Flags and Confs hold the dedicated flags and each --conf, in order.
-	Flags, Confs      []setting.Setting
+	Flags, Confs      []conffile.Setting
 	PropertiesFile    string
 	LoadSparkDefaults bool
 	// Application is the application file, or one of Spark's names for a shell. It may be empty.
@@ -98,25 +98,25 @@ func ParseSubmit(args []string, release spec.Release) (Submit, error) {
 
 func unknownFlag(name string) error {
 	if first := strings.Fields(name)[0]; first != name {
-		return fmt.Errorf("spark-submit's argument that starts with %s holds a blank: a flag and its value are two arguments", setting.Quote(first))
+		return fmt.Errorf("spark-submit's argument that starts with %s holds a blank: a flag and its value are two arguments", conffile.Quote(first))
 	}
-	return fmt.Errorf("spark-submit has no flag %s (verify's own flags go before the --)", setting.Quote(name))
+	return fmt.Errorf("spark-submit has no flag %s (verify's own flags go before the --)", conffile.Quote(name))
 }
 
 func (s *Submit) setFlag(name, value string) error {
-	origin := setting.Origin{Kind: setting.Flag, Name: name}
+	origin := conffile.Origin{Kind: conffile.Flag, Name: name}
 	switch name {
 	case "--conf", "-c":
 		key, value, ok := strings.Cut(value, "=")
 		if !ok {
 			return fmt.Errorf("spark-submit's %s number %d has no \"=\": write %[1]s KEY=VALUE", name, len(s.Confs)+1)
 		}
-		s.Confs = append(s.Confs, setting.Setting{Key: key, Value: value, Origin: origin})
+		s.Confs = append(s.Confs, conffile.Setting{Key: key, Value: value, Origin: origin})
 	case "--properties-file":
 		s.PropertiesFile = value
 	default:
 		if key := flagKeys[name]; key != "" {
-			s.Flags = append(s.Flags, setting.Setting{Key: key, Value: value, Origin: origin})
+			s.Flags = append(s.Flags, conffile.Setting{Key: key, Value: value, Origin: origin})
 		}
 	}
 	return nil

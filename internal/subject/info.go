@@ -12,10 +12,11 @@ type Info struct {
 	Releases []spec.Release `json:"releases"`
 	Scope    string         `json:"small_scope"`
 	Cases    int64          `json:"random_cases"`
-	// Fields are the paths of the output's fields.
-	Fields  []string    `json:"output_fields"`
-	Laws    []LawInfo   `json:"laws"`
-	Classes []ClassInfo `json:"classes"`
+	// InputFields and Fields are the paths of the input's and the output's fields.
+	InputFields []string    `json:"input_fields"`
+	Fields      []string    `json:"output_fields"`
+	Laws        []LawInfo   `json:"laws"`
+	Classes     []ClassInfo `json:"classes"`
 }
 
 // LawInfo describes a law.
@@ -42,7 +43,8 @@ type ClassInfo struct {
 
 // Info describes the subject. The class "refused", if it has it, comes last.
 func (d *Def[In, Out]) Info() Info {
-	info := Info{Name: d.Name, Summary: d.Summary, Releases: d.Releases, Scope: d.Scope, Cases: d.Cases, Fields: value.Paths[Out]()}
+	info := Info{Name: d.Name, Summary: d.Summary, Releases: d.Releases, Scope: d.Scope, Cases: d.Cases}
+	info.InputFields, info.Fields = value.Paths[In](), value.Paths[Out]()
 	for _, law := range d.Laws {
 		info.Laws = append(info.Laws, LawInfo{Name: law.Name, Says: law.Says, When: law.When, AnyPolicy: law.AnyPolicy})
 	}

@@ -1,9 +1,13 @@
 package upstream
 
 import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -37,6 +41,17 @@ func converse(t *testing.T, h *Home, requests ...string) (stdout, stderr string,
 	return out.String(), diagnostics.String(), err
 }
 
+// namesOtherJars finds the few jars, such as Derby's, whose manifests point at files that Spark does not ship. javac warns of those.
+func namesOtherJars(jar string) bool {
+	archive, err := zip.OpenReader(jar)
+	if err != nil {
+		return false
+	}
+	defer archive.Close() //nolint:errcheck // it was only read
+	manifest, _ := fs.ReadFile(archive, "META-INF/MANIFEST.MF")
+	return bytes.Contains(manifest, []byte("\nClass-Path:"))
+}
+
 func TestBridgeCompilesWithoutWarnings(t *testing.T) {
 	h := realSpark(t)
 	j, err := h.findJDK(t.Context())
@@ -44,9 +59,8 @@ func TestBridgeCompilesWithoutWarnings(t *testing.T) {
 		t.Fatal(err)
 	}
 	files, _ := filepath.Glob("bridge/*.java")
-	classes := t.TempDir()
-	// The path lint is about Spark's jars, whose manifests name others that it does not ship.
-	args := []string{"-Xlint:all,-path", "-Werror", "-proc:none", "-cp", h.classPath(classes), "-d", classes}
+	jars := strings.Join(slices.DeleteFunc(slices.Clone(h.jars), namesOtherJars), string(os.PathListSeparator))
+	args := []string{"-Xlint:all", "-Werror", "-proc:none", "-cp", jars, "-d", t.TempDir()}
 	if _, err := run(t.Context(), j.javac, append(args, files...)...); err != nil {
 		t.Error(err)
 	}

@@ -18,7 +18,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/allot/allot/internal/setting"
+	"github.com/allot/allot/internal/conffile"
 	"github.com/allot/allot/internal/sparkvalue"
 	"github.com/allot/allot/model/spec"
 )
@@ -43,7 +43,7 @@ func Parse(groups []string) ([]Worker, error) {
 			err = fmt.Errorf("the limit is %d workers", spec.MaxWorkers)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("--workers %s: %w", setting.Quote(text), err)
+			return nil, fmt.Errorf("--workers %s: %w", conffile.Quote(text), err)
 		}
 		for range count {
 			worker.ID = fmt.Sprintf("worker-%d", len(all)+1)
@@ -93,7 +93,7 @@ type pageWorker struct {
 // ReadPage returns the live workers on the Master's /json/ page, in the order
 // of their ids, which is the order that breaks the Master's ties.
 func ReadPage(r io.Reader, name string) ([]Worker, error) {
-	data, err := setting.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), name, maxPageBytes)
+	data, err := conffile.ReadAll(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), name, maxPageBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func (w pageWorker) check() error {
 	case w.ID == "":
 		return errors.New(`"id" is missing`)
 	case !slices.Contains([]string{"ALIVE", "DEAD", "DECOMMISSIONED", "UNKNOWN"}, w.State):
-		return fmt.Errorf(`"state" is %s, not ALIVE, DEAD, DECOMMISSIONED or UNKNOWN`, setting.Quote(w.State))
+		return fmt.Errorf(`"state" is %s, not ALIVE, DEAD, DECOMMISSIONED or UNKNOWN`, conffile.Quote(w.State))
 	}
 	return cmp.Or(checkAmount("cores", w.Cores, w.CoresFree), checkAmount("memory", w.Memory, w.MemoryFree))
 }

@@ -1,6 +1,6 @@
-// Package setting holds what the configuration readers share: a value with its
+// Package conffile holds what the configuration readers share: a value with its
 // origin, bounded reading of files, and safe display of users' text.
-package setting
+package conffile
 
 import (
 	"errors"
