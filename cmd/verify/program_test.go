@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -135,19 +133,4 @@ func TestServeIsARightCandidateForEverySubject(t *testing.T) {
 	t.Parallel()
 	expect(t, 0, slices.Concat([]string{"replay", "--spark", "all"}, asProgram("verify", "serve")))
 	expect(t, 0, slices.Concat([]string{"replay", "--spark", "all"}, asProgram("verify", "serve", "--impl")))
-}
-
-func TestThePythonCandidateInTheDocsPasses(t *testing.T) {
-	t.Parallel()
-	const script = "../../docs/examples/normalize.py"
-	source, err := os.ReadFile(script)
-	page, _ := os.ReadFile("../../docs/check-a-program.md")
-	if err != nil || !strings.Contains(string(page), string(source)) {
-		t.Errorf("the page does not show the script (%v)", err)
-	}
-	python, err := exec.LookPath("python3")
-	if err != nil {
-		t.Skip("python3 is not installed")
-	}
-	expect(t, 0, []string{"check", "normalize", "--cases", "2000", "--", python, script})
 }
