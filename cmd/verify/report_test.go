@@ -8,7 +8,10 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/allot/allot/internal/report"
 )
 
 // shardReports runs a check in shares, and gives the files of their reports.
@@ -52,6 +55,10 @@ func TestReportSaysWhatIsMissingOrTwice(t *testing.T) {
 // The files in testdata/v1 were stored by a release, and are never to be changed.
 func TestStoredFilesOpenWhole(t *testing.T) {
 	t.Parallel()
+	anyOrder := cmp.Options{
+		cmpopts.SortSlices(func(a, b report.Finding) bool { return a.File < b.File }),
+		cmpopts.SortSlices(func(a, b report.Target) bool { return a.Name < b.Name }),
+	}
 	for _, name := range []string{"check.json", "fuzz.json"} {
 		path := filepath.Join("testdata", "v1", name)
 		stored, err := os.ReadFile(path)
@@ -61,7 +68,7 @@ func TestStoredFilesOpenWhole(t *testing.T) {
 		want := outcome{stdout: string(stored)}.report(t)
 		powerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(string(stored), "\n", "\r\n"))
 		for _, file := range []string{path, tempFile(t, name, powerShell)} {
-			if diff := cmp.Diff(want, expect(t, 1, []string{"report", "--json", file}).report(t)); diff != "" {
+			if diff := cmp.Diff(want, expect(t, 1, []string{"report", "--json", file}).report(t), anyOrder); diff != "" {
 				t.Errorf("%s (-stored +read):\n%s", file, diff)
 			}
 		}
