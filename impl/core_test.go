@@ -76,6 +76,24 @@ func TestAssignAtItsLimitsAndOnItsWorkloads(t *testing.T) {
 	}
 }
 
+// Generated clusters are too small to fill impl's tables to their edges.
+func TestAssignOnLargeClustersOfEverySizeOfMachine(t *testing.T) {
+	for _, most := range []int32{62, 63, 64, 254, 255, 256} {
+		workers := make([]spec.Worker, 5000)
+		for i := range int32(len(workers)) {
+			workers[i] = spec.Worker{CoresFree: i % (most + 1), MemoryFreeMB: i % 301}
+		}
+		for _, size := range []*int32{nil, new(int32(1)), new(int32(17))} {
+			in := spec.AssignInput{App: spec.App{CoresLeft: new(int32(30_000)), CoresPerExecutor: size, MemoryPerExecutorMB: 1}, Workers: workers}
+			if err := props.Assign().Check(impl.Assign, in); err != nil {
+				t.Errorf("up to %d cores: %v", most, err)
+			}
+		}
+	}
+	alike := slices.Repeat([]spec.Worker{{CoresFree: 128}}, spec.MaxWorkers)
+	bothName(t, "app.cores_left", spec.AssignInput{App: spec.App{CoresLeft: new(int32(spec.MaxExpansion + 1))}, Workers: alike}, model.Assign, impl.Assign)
+}
+
 func TestAppendAssignKeepsThePrefixAndIgnoresOldContent(t *testing.T) {
 	stale := spec.Share{Executors: 7, Cores: 7, MemoryMB: 7}
 	for _, in := range []spec.AssignInput{workload.AssignMixed(50), workload.AssignElastic(50)} {

@@ -2,6 +2,7 @@ package impl
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -43,14 +44,9 @@ func newTimelineFleet(events int, timeout int64) timelineFleet {
 
 // number reads an id that has a place in the array, and gives -1 for any other.
 func (f *timelineFleet) number(id string) int {
-	if id[0] == '0' {
+	number, err := strconv.Atoi(id)
+	if err != nil || id[0] == '0' || number > f.mostNumbered {
 		return -1
-	}
-	number := 0
-	for i := range len(id) {
-		if number = number*10 + int(id[i]-'0'); number > f.mostNumbered {
-			return -1
-		}
 	}
 	return number
 }

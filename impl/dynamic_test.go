@@ -122,6 +122,8 @@ func TestDynamicSizeLimit(t *testing.T) {
 		}
 		return in
 	}
+	later := withMore(9)
+	later.Events, later.UntilMS = append(later.Events, spec.DynamicEvent{AtMS: 1_000_950, Kind: spec.DynamicUnreachable}), 1_001_000
 	weeks := retries
 	weeks.UntilMS = math.MaxInt32
 	// In 2.4 each newcomer has all the others time out again: 1 + (1 + 2 + ... + 4,472) is 10,001,629.
@@ -142,6 +144,7 @@ func TestDynamicSizeLimit(t *testing.T) {
 	}{
 		"at the limit":       {withMore(9), nil, 2},
 		"one past it":        {withMore(10), spec.ErrInvalid, 2},
+		"a tick past it":     {later, spec.ErrInvalid, 1},
 		"weeks of retries":   {weeks, spec.ErrInvalid, 1},
 		"too many newcomers": {newcomers(4_472), spec.ErrInvalid, 2},
 		"one newcomer fewer": {newcomers(4_471), nil, 1},
@@ -151,5 +154,15 @@ func TestDynamicSizeLimit(t *testing.T) {
 				t.Errorf("%s, %s: got %v, want %v", name, side.name, err, c.want)
 			}
 		}
+	}
+}
+
+func TestDynamicListsRetriesThatEndOnTheLimit(t *testing.T) {
+	// 1 + 4,649 * (2,149 + 2) is 10,000,000.
+	in := workload.DynamicIdle(2149, 0)
+	in.Min, in.IdleTimeoutMS, in.UntilMS = 0, new(int32(0)), 464_899
+	in.Events = append(in.Events, spec.DynamicEvent{Kind: spec.DynamicUnreachable})
+	if out, err := impl.Dynamic(in); err != nil || len(out.Kills) != 4649 {
+		t.Errorf("got %d kills and %v, want one a tick", len(out.Kills), err)
 	}
 }

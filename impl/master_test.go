@@ -41,6 +41,7 @@ func TestMasterLimits(t *testing.T) {
 	one := new(int32(1))
 	lost := spec.MasterEvent{Kind: spec.MasterWorkerLost, Worker: "a"}
 	driver := spec.MasterEvent{Kind: spec.MasterDriverSubmitted}
+	wantsNoCores, wantsNoExecutors := masterApp(new(int32(0)), nil), spec.MasterEvent{Kind: spec.MasterAppRegistered, ExecutorLimit: new(int32(0))}
 	// With an id this long, 1,024 launches take exactly the bytes that are allowed.
 	long := "\x1f\"\\" + strings.Repeat(" ", spec.MaxMasterLaunchBytes/1024-spec.MasterLaunchBytes-3*6)
 	giants := events{masterApp(nil, one)}
@@ -68,8 +69,9 @@ func TestMasterLimits(t *testing.T) {
 		{"a driver past the limit", events{masterWorker(long, 1, 1024), masterApp(nil, one), driver}, "bytes"},
 		{"million-core workers at once", append(slices.Clone(giants[1:6]), giants[0]), "bytes"},
 		{"a thousand million-core workers", append(slices.Clone(giants[1:]), giants[0]), "steps"},
-		{"effort at the limit", masterHistoryOfEffort(spec.MaxMasterEffort), ""},
-		{"effort past the limit", masterHistoryOfEffort(spec.MaxMasterEffort + 1), "effort"},
+		{"effort at the limit", masterHistoryOfEffort(spec.MaxMasterEffort, wantsNoCores), ""},
+		{"effort at the limit beside a full app", masterHistoryOfEffort(spec.MaxMasterEffort, wantsNoExecutors), ""},
+		{"effort past the limit", masterHistoryOfEffort(spec.MaxMasterEffort+1, wantsNoCores), "effort"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			in := spec.MasterInput{Events: test.events}
@@ -95,7 +97,7 @@ func TestMasterLimits(t *testing.T) {
 
 // masterHistoryOfEffort adds up to exactly that effort, by the documented
 // sums. Most of it is ranking workers that have no cores, which is quick.
-func masterHistoryOfEffort(effort int64) []spec.MasterEvent {
+func masterHistoryOfEffort(effort int64, idleApp spec.MasterEvent) []spec.MasterEvent {
 	const workers, search = 2000, spec.MasterSearchEffort
 	const serving = 1 + 2*(workers+search) + spec.MasterRankEffort*workers
 	var tail []spec.MasterEvent
@@ -115,7 +117,7 @@ func masterHistoryOfEffort(effort int64) []spec.MasterEvent {
 		head = append(head, spec.MasterEvent{Kind: spec.MasterDriverSubmitted}, spec.MasterEvent{Kind: spec.MasterDriverFinished, Driver: driver})
 		effort -= 2*search + search
 	}
-	head = append(head, masterApp(new(int32(0)), nil))
+	head = append(head, idleApp)
 	head = append(head, slices.Repeat([]spec.MasterEvent{{Kind: spec.MasterExecutorsKilled}}, int(effort/(1+search)))...)
 	return slices.Concat(head, []spec.MasterEvent{{Kind: spec.MasterAppFinished}}, tail)
 }

@@ -53,6 +53,7 @@ func TestStagesNamesWhatIsInvalid(t *testing.T) {
 		"failures[0].attempt: -1":        oneShuffle(spec.FetchFailure{Stage: 1, Attempt: -1}),
 		"failures[0].partition: -1":      oneShuffle(spec.FetchFailure{Stage: 1, Partition: -1}),
 		"failures[0].parent: -1":         oneShuffle(spec.FetchFailure{Stage: 1, Parent: -1}),
+		"failures[1].lost: -1":           oneShuffle(spec.FetchFailure{Stage: 1}, spec.FetchFailure{Stage: 1, Lost: -1}),
 		"failures[0].lost: -1":           oneShuffle(spec.FetchFailure{Stage: 1, Lost: -1}),
 		"failures[1].stage: the job":     oneShuffle(spec.FetchFailure{Stage: 1}, spec.FetchFailure{Stage: 2}),
 		"failures[0].partition: stage 1": oneShuffle(spec.FetchFailure{Stage: 1, Partition: 3}),

@@ -48,8 +48,9 @@ func TestTaskSetNamesWhatIsInvalid(t *testing.T) {
 		"events[1].at_ms: 4":           events(spec.TaskSetEvent{AtMS: 5, Kind: spec.TaskSetCheck}, spec.TaskSetEvent{AtMS: 4, Kind: spec.TaskSetCheck}),
 		`events[0].kind: ""`:           events(spec.TaskSetEvent{}),
 		`events[0].host: "b"`:          events(spec.TaskSetEvent{Kind: spec.TaskSetOffer, Host: "b"}),
-		"events[0].task: 1":            events(spec.TaskSetEvent{Kind: spec.TaskSetTaskFailed, Task: 1}),
+		"task: 1 is not from 0 to 0":   events(spec.TaskSetEvent{Kind: spec.TaskSetTaskFailed, Task: 1}),
 		"events[0].task: -1":           events(spec.TaskSetEvent{Kind: spec.TaskSetTaskSucceeded, Task: -1}),
+		"events[1].kind":               events(spec.TaskSetEvent{Kind: spec.TaskSetTaskFailed}, spec.TaskSetEvent{}),
 		"events[0].attempt: -1":        events(spec.TaskSetEvent{Kind: spec.TaskSetTaskSucceeded, Attempt: -1}),
 	} {
 		t.Run(problem, func(t *testing.T) {

@@ -64,7 +64,9 @@ func run(ctx context.Context, prefixes []string) error {
 		return err
 	}
 	inParallel(mutants, func(m *mutant) {
-		if m.hunt(ctx, checks); m.id%200 == 0 {
+		if m.hunt(ctx, checks); m.fate == timedOut {
+			fmt.Fprintf(os.Stderr, "timed out at %s:\t%s\n", m.place, m.name)
+		} else if m.id%200 == 0 {
 			fmt.Fprintf(os.Stderr, "%v: at %s\n", time.Since(started).Round(time.Second), m.place)
 		}
 	})
