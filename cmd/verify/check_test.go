@@ -38,14 +38,14 @@ func TestBadUsageExitsTwoAndSaysWhy(t *testing.T) {
 		"--spark-home absent":            "absent",
 		"--spark-home absent -- program": "not both",
 		"check --":                       "no program",
-		"list assing":                    "unknown subject",
+		"list asgn":                      "unknown subject",
 		"record":                         "name a subject",
 	} {
 		expect(t, 2, strings.Fields(line), phrase)
 	}
 	for content, phrase := range map[string]string{
 		"overflow":                     "known.txt:1: expected SUBJECT/LAW",
-		"\nasign/overflow":             `known.txt:2: unknown subject "asign"`,
+		"\nasgn/overflow":              `known.txt:2: unknown subject "asgn"`,
 		"# one\n\nassign/over-flow":    `known.txt:3: assign has no law or class "over-flow"`,
 		"# a\rassign/packed\r":         "known.txt:1: lines must end",
 		strings.Repeat("x", 1_000_000): "known.txt:1:",

@@ -105,7 +105,7 @@ func TestShardsPoolWhatTheyLearn(t *testing.T) {
 func TestCampaignThatFuzzesNothingNeverPasses(t *testing.T) {
 	t.Parallel()
 	args, _ := campaignArgs(t)
-	expect(t, 2, append(args, "asign"), `unknown subject "asign"`)
+	expect(t, 2, append(args, "asgn"), `unknown subject "asgn"`)
 	expect(t, 2, append(args, "--", "program"), "no program may follow")
 	expect(t, 2, append(args, "--package", "./absent"), "--package names")
 	expect(t, 2, append(args, "--package", "../../corpus"), "has no fuzz targets")

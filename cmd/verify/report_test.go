@@ -89,6 +89,7 @@ func TestBadReportExitsTwoAndSaysWhy(t *testing.T) {
 		strings.Replace(good, `"passed"`, `"failed"`, 1):                 `the subjects make it "passed"`,
 		strings.ReplaceAll(good, `"passed"`, `"fine"`):                   "subjects[0].verdict",
 		strings.Replace(good, `{`, `{"shard":{"index":3,"count":2},`, 1): "shard: 3/2",
+		strings.Replace(good, `"check"`, `"CHECK"`, 1):                   `verb: "CHECK"`,
 		strings.Repeat("[", 1_000_000):                                   "expected an object",
 	} {
 		expect(t, 2, []string{"report", tempFile(t, "bad.json", content)}, "bad.json: ", phrase)

@@ -52,11 +52,12 @@ func (c *campaign) examineSuspects(t *target, inherited bool) {
 	}
 	slices.SortFunc(fresh, func(a, b orders.Suspect) int { return cmp.Compare(len(a.Data), len(b.Data)) })
 	for _, s := range fresh {
-		if c.ctx.Err() != nil {
+		switch {
+		case c.ctx.Err() != nil:
 			c.addUnshrunk(t, s, inherited)
-		} else if c.examine(t, s, inherited) {
+		case c.examine(t, s, inherited):
 			t.settled(s.Path(dir))
-		} else {
+		default:
 			_ = os.Remove(s.Path(dir)) // if it stays, it is only examined again
 		}
 	}

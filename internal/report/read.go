@@ -58,6 +58,9 @@ func Read(source io.Reader) (*Report, error) {
 }
 
 func (r *Report) validate() error {
+	if verbs := []string{"check", "replay", "fuzz", "report"}; !slices.Contains(verbs, r.Verb) {
+		return fmt.Errorf("verb: %.40q is not one of %q", r.Verb, verbs)
+	}
 	if s := r.Shard; s != nil && (s.Index < 1 || s.Index > s.Count || s.Count > MostShards) {
 		return fmt.Errorf("shard: %d/%d is not K/N with 1 <= K <= N <= %d", s.Index, s.Count, MostShards)
 	}

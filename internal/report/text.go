@@ -171,16 +171,6 @@ func (f *Finding) Text(subject string, style term.Style) string {
 	if f.GotError != "" {
 		got = "error: " + term.Clip(f.GotError, 6)
 	}
-	found := "want is from " + f.Source
-	if f.Source == "" {
-		found = "by " + f.Target
-	} else if f.Target != "" {
-		found = fmt.Sprintf("by the %s engine of %s; %s", f.Engine, f.Target, found)
-	} else if f.Engine == EngineCorpus || f.Engine == EngineFuzz {
-		found = fmt.Sprintf("by the %s engine; %s", f.Engine, found)
-	} else if f.Engine != "" {
-		found = fmt.Sprintf("in %s case %d; %s", f.Engine, f.Case, found)
-	}
 	recorded := f.Recorded
 	if len(recorded) > 3 {
 		recorded = append(recorded[:2:2], fmt.Sprintf("and %d more", len(recorded)-2))
@@ -193,7 +183,7 @@ func (f *Finding) Text(subject string, style term.Style) string {
 	if f.Picture != "" {
 		text += "\n" + row(style, "", strings.TrimRight(f.Picture, "\n")) + "\n"
 	}
-	return text + row(style, "stderr", f.Trace) + row(style, "classes", term.Flow(f.Classes)) + row(style, "found", found) +
+	return text + row(style, "stderr", f.Trace) + row(style, "classes", term.Flow(f.Classes)) + row(style, "found", f.origin()) +
 		row(style, "fails", term.Flow(recorded)) + row(style, "caveat", f.Caveat) + row(style, "saved", f.File) + row(style, "replay", f.Replay)
 }
 
@@ -204,4 +194,20 @@ func row(style term.Style, label, value string) string {
 	}
 	const indent = "           "
 	return "  " + style.Faint(fmt.Sprintf("%-8s", label)) + " " + strings.ReplaceAll(term.Lines(value), "\n", "\n"+indent) + "\n"
+}
+
+// origin says where the failure came up, and who gave the right answer.
+func (f *Finding) origin() string {
+	source := "want is from " + f.Source
+	switch {
+	case f.Source == "":
+		return "by " + f.Target
+	case f.Target != "":
+		return fmt.Sprintf("by the %s engine of %s; %s", f.Engine, f.Target, source)
+	case f.Engine == EngineCorpus || f.Engine == EngineFuzz:
+		return fmt.Sprintf("by the %s engine; %s", f.Engine, source)
+	case f.Engine != "":
+		return fmt.Sprintf("in %s case %d; %s", f.Engine, f.Case, source)
+	}
+	return source
 }

@@ -8,7 +8,7 @@ import (
 
 // dropElements deletes runs of elements, the longest runs first.
 func (s *shrinker) dropElements() {
-	for list := 0; list < len(s.best.lists); list++ {
+	for list := 0; list < len(s.best.lists); list++ { //nolint:intrange // the bound falls as the case shrinks
 		for run := len(s.list(list)); run > 0; run /= 2 {
 			for end := len(s.list(list)); end >= run; end = min(end-run, len(s.list(list))) {
 				s.tryList(list, without(s.list(list), end-run, end))
@@ -24,7 +24,7 @@ func without(elements []*draw.Tape, from, to int) []*draw.Tape {
 // blankElements makes runs of elements the plainest that they can be. It is
 // what makes short work of a list that has to stay long.
 func (s *shrinker) blankElements() {
-	for list := 0; list < len(s.best.lists); list++ {
+	for list := 0; list < len(s.best.lists); list++ { //nolint:intrange // as above
 		for run := len(s.list(list)); run > 1; run /= 2 {
 			for start := 0; start+run <= len(s.list(list)); start += run {
 				blanked := slices.Clone(s.list(list))
@@ -38,7 +38,7 @@ func (s *shrinker) blankElements() {
 }
 
 func (s *shrinker) lowerEach() {
-	for i := 0; i < len(s.best.choices); i++ {
+	for i := 0; i < len(s.best.choices); i++ { //nolint:intrange // as above
 		s.lower(i)
 	}
 }
@@ -157,7 +157,7 @@ func (s *shrinker) lowerTotal() {
 
 // dropAndAdjust deletes an element that something else counts on, and mends that.
 func (s *shrinker) dropAndAdjust() {
-	for list := 0; list < len(s.best.lists); list++ {
+	for list := 0; list < len(s.best.lists); list++ { //nolint:intrange // as above
 		for i := len(s.list(list)) - 1; i >= 0; i-- {
 			if s.budget.Left <= 0 || s.dropOneAndAdjust(list, i) {
 				return

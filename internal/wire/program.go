@@ -98,8 +98,7 @@ func (p *Program) exchange(ctx context.Context, request []byte, timeout time.Dur
 		return line, nil
 	}
 
-	p.broke(breakdown)
-	if breakdown.Costly && p.answered == nil {
+	if breakdown = p.broke(breakdown); breakdown.Costly && p.answered == nil {
 		if p.silences++; p.silences == 2 {
 			p.hopeless = &verdict.Abort{Reason: "the program never answered: " + breakdown.Cause, Trace: breakdown.Trace}
 		}
