@@ -25,8 +25,9 @@ help: ## List the targets
 gate: ## Check impl against the model, the laws and the corpus
 	go run ./cmd/verify $(ARGS)
 
+# "make lint" vets. Some tests mostly wait, so more packages than cores run at once.
 test: ## Run every test
-	go test ./...
+	go test -vet=off -p 4 ./...
 
 race: ## Run every test under the race detector (needs a C compiler)
 	go test -race -timeout 1h ./...

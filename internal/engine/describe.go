@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 
@@ -20,19 +19,19 @@ const ModelSource = "model"
 const mostDiffLines = 50
 
 // describe puts a failure in the terms of a report.
-func (r *run[In, Out]) describe(s suspect[In, Out]) report.Finding {
-	failure := s.result.Failure
+func describe[In, Out any](def *subject.Def[In, Out], judge *verdict.Judge[In, Out], s suspect[In, Out]) report.Finding {
+	info, failure := def.Info(), s.result.Failure
 	f := report.Finding{
 		Check: failure.Check, Says: verdict.Says[failure.Check], Detail: failure.Detail, Field: failure.Field,
 		Engine: s.engine, Case: s.number, Input: strictjson.Marshal(s.in), Source: ModelSource,
 	}
 	f.Shape = value.Shape(f.Input)
-	for _, law := range r.info.Laws {
+	for _, law := range info.Laws {
 		if law.Name == f.Check {
 			f.Says = law.Sentence()
 		}
 	}
-	for i, class := range r.info.Classes {
+	for i, class := range info.Classes {
 		if s.result.Classes.Has(i) {
 			f.Classes = append(f.Classes, class.Name)
 		}
@@ -54,12 +53,12 @@ func (r *run[In, Out]) describe(s suspect[In, Out]) report.Finding {
 		f.Got = strictjson.Marshal(got.Out)
 	}
 	if f.Want != nil && f.Got != nil {
-		want.Out, got.Out = r.judge.Visible(want.Out), r.judge.Visible(got.Out)
+		want.Out, got.Out = judge.Visible(want.Out), judge.Visible(got.Out)
 		f.Diff = value.Diff(strictjson.Marshal(want.Out), strictjson.Marshal(got.Out))
 		f.Diff = f.Diff[:min(len(f.Diff), mostDiffLines)]
-		if r.def.Picture != nil {
+		if def.Picture != nil {
 			// A picture that cannot be drawn must not cost the finding.
-			f.Picture = verdict.Call(func(in In) (string, error) { return r.def.Picture(in, want.Out, got.Out), nil }, s.in).Out
+			f.Picture = verdict.Call(func(in In) (string, error) { return def.Picture(in, want.Out, got.Out), nil }, s.in).Out
 		}
 	}
 	return f
@@ -68,12 +67,16 @@ func (r *run[In, Out]) describe(s suspect[In, Out]) report.Finding {
 // CheckOne judges a function on one input, as it stands. It returns nil, an
 // error for an invalid or unsupported input, or one that describes the failure.
 func CheckOne[In, Out any](def *subject.Def[In, Out], function func(In) (Out, error), in In) error {
-	r := (&job[In, Out]{def: def, function: function}).newRun(context.Background(), Options{})
-	if err := r.validateInput(in); err != nil {
+	// It does without a run, whose code would be compiled for every subject in every program that imports props.
+	if err := validateInput(def, in); err != nil {
 		return err
 	}
+	judge := verdict.New(def, verdict.Leniency{})
 	var trial verdict.Trial[In, Out]
-	switch r.try(&trial, testCase[In, Out]{in: in}, r.opts.Timeout); {
+	if judge.Open(&trial, in, nil); trial.Abort == nil {
+		judge.Close(&trial, verdict.CallWithin(DefaultTimeout, function, trial.Copy))
+	}
+	switch {
 	case trial.Abort != nil:
 		return trial.Abort
 	case trial.Unsupported:
@@ -81,6 +84,6 @@ func CheckOne[In, Out any](def *subject.Def[In, Out], function func(In) (Out, er
 	case trial.Failure == nil:
 		return nil
 	}
-	finding := r.describe(suspect[In, Out]{testCase: testCase[In, Out]{in: in}, result: trial.Result})
+	finding := describe(def, judge, suspect[In, Out]{testCase: testCase[In, Out]{in: in}, result: trial.Result})
 	return errors.New(finding.Text(def.Name, term.Style{}))
 }

@@ -51,7 +51,7 @@ func (r *run[In, Out]) findings(result *report.Subject, suspects []suspect[In, O
 		breakdown := s.result.Breakdown
 		switch {
 		case r.opts.NoShrink:
-			result.Add(r.describe(s))
+			result.Add(describe(r.def, r.judge, s))
 		case earlier == 0:
 			result.Add(r.minimize(s, &shrink.Budget{Left: firstBudget / discount}))
 		case breakdown != nil && (breakdown.Costly || r.opts.Program != nil && earlier > 3):
@@ -72,7 +72,7 @@ func (r *run[In, Out]) findings(result *report.Subject, suspects []suspect[In, O
 func (r *run[In, Out]) addRecorded(result *report.Subject, suspects []suspect[In, Out]) {
 	slices.SortStableFunc(suspects, func(a, b suspect[In, Out]) int { return cmp.Compare(len(a.stored.Input), len(b.stored.Input)) })
 	for _, s := range suspects {
-		result.Add(r.describe(s))
+		result.Add(describe(r.def, r.judge, s))
 	}
 	if !r.opts.NoRandom {
 		result.FoldRecorded()
@@ -125,7 +125,7 @@ func (r *run[In, Out]) minimize(s suspect[In, Out], budget *shrink.Budget) repor
 	} else if s.result = r.judge.Detach(&trial.Result); !finished {
 		caveat = "shrinking ran out of budget, so a smaller case may exist"
 	}
-	finding := r.describe(s)
+	finding := describe(r.def, r.judge, s)
 	finding.Caveat = caveat
 	return finding
 }

@@ -78,7 +78,7 @@ func (f *fuzzer[In, Out]) Try(data []byte, skip func(verdict.Set) bool, slow fun
 		f.breakdowns.note(result.Breakdown, result.KnownClasses, false)
 	}
 	if result.Failure != nil && f.tally.isNovel(result, result.Failure.Check == verdict.Hang) {
-		finding = new(f.describe(suspect[In, Out]{testCase: testCase[In, Out]{in: in}, engine: report.EngineFuzz, result: *result}))
+		finding = new(describe(f.def, f.judge, suspect[In, Out]{testCase: testCase[In, Out]{in: in}, engine: report.EngineFuzz, result: *result}))
 	}
 	return finding, nil
 }

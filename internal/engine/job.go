@@ -109,12 +109,12 @@ func (j *job[In, Out]) Validate(c casefile.Case) error {
 	if err != nil {
 		return err
 	}
-	return j.validateInput(in)
+	return validateInput(j.def, in)
 }
 
 // validateInput asks the model, since some limits take the subject's logic to decide.
-func (j *job[In, Out]) validateInput(in In) error {
-	if err := verdict.Call(j.def.Model, in).Err; errors.Is(err, spec.ErrInvalid) {
+func validateInput[In, Out any](def *subject.Def[In, Out], in In) error {
+	if err := verdict.Call(def.Model, in).Err; errors.Is(err, spec.ErrInvalid) {
 		return err
 	}
 	return nil
@@ -139,7 +139,7 @@ func (j *job[In, Out]) Answer(ctx context.Context, opts Options, input []byte) (
 	var answer verdict.Answer[Out]
 	if opts.Program == nil {
 		answer = verdict.Call(j.function, in)
-	} else if answer.Err = j.validateInput(in); answer.Err == nil {
+	} else if answer.Err = validateInput(j.def, in); answer.Err == nil {
 		r := j.newRun(ctx, opts)
 		answer = r.ask(in, r.opts.Timeout)
 	}

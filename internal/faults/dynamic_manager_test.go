@@ -309,7 +309,7 @@ func (m *flawedManager) kill(now int64, due []*flawedExecutor, count int) {
 func TestFlawedManagerIsRightWithoutItsFlaws(t *testing.T) {
 	t.Parallel()
 	job := engine.NewJob(catalog.Def(props.Dynamic()), managerWith(noFlaw))
-	if finding := firstFinding(t, job, engine.Options{}); finding != nil {
+	if finding := firstFinding(t, job, engine.Options{Cases: new(int64(5000))}); finding != nil {
 		t.Errorf("%s: %s", finding.Check, finding.Input)
 	}
 }

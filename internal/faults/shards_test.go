@@ -16,7 +16,7 @@ func TestShardsTogetherFindWhatOneRunDoes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, f := range planted {
-		if f.origin != listed || f.subject != "target" && f.subject != "normalize" && f.subject != "pod" {
+		if f.origin != listed || f.subject != "target" && f.subject != "normalize" && f.subject != "container" {
 			continue
 		}
 		t.Run(f.subject+"/"+f.name, func(t *testing.T) {

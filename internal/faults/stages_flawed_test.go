@@ -23,7 +23,7 @@ type jobFlaws struct {
 func TestStagesWithoutFlawsPasses(t *testing.T) {
 	t.Parallel()
 	job := engine.NewJob(catalog.Def(props.Stages()), jobFlaws{}.run)
-	if finding := firstFinding(t, job, engine.Options{}); finding != nil {
+	if finding := firstFinding(t, job, engine.Options{Cases: new(int64(5000))}); finding != nil {
 		t.Fatal(finding.Text("stages", term.Style{}))
 	}
 }

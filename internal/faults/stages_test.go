@@ -54,7 +54,8 @@ var _ = plant(props.Stages(), smallJob(6, 6), []fault[spec.StagesInput, spec.Sta
 
 	{name: "a child is woken only when no parent is under way", origin: optimizing, answer: jobFlaws{wakesLate: true}.run},
 	{name: "an attempt without a failure is taken to complete its stage", origin: optimizing, answer: jobFlaws{trustsAttempt: true}.run},
-	{name: "a stage that ends incomplete wakes its children", origin: optimizing, answer: jobFlaws{wakesEarly: true}.run},
+	// It takes about seven stages, and the shrinker cannot always fold them into fewer RDDs.
+	{name: "a stage that ends incomplete wakes its children", origin: optimizing, answer: jobFlaws{wakesEarly: true}.run, small: smallJob(7, 4)},
 	{name: "an executor's loss stops at partition 64", origin: optimizing, answer: jobFlaws{oneWord: true}.run},
 	{
 		name: "attempt numbers are 8 bits", origin: optimizing,

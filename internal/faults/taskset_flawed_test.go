@@ -22,7 +22,7 @@ type taskFlaws struct {
 func TestTaskSetWithoutFlawsPasses(t *testing.T) {
 	t.Parallel()
 	job := engine.NewJob(catalog.Def(props.TaskSet()), taskFlaws{}.run)
-	if finding := firstFinding(t, job, engine.Options{}); finding != nil {
+	if finding := firstFinding(t, job, engine.Options{Cases: new(int64(5000))}); finding != nil {
 		t.Fatal(finding.Text("taskset", term.Style{}))
 	}
 }

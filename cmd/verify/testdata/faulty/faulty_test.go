@@ -18,7 +18,8 @@ func FuzzNormalize(f *testing.F) {
 		grant, err := impl.Normalize(in)
 		switch {
 		case in.Request.VCores > 1000 && in.Request.MemoryMB > 1000 && in.Minimum.VCores > 1000:
-			for spins := 0; ; spins++ {
+			for {
+				time.Sleep(time.Millisecond)
 			}
 		case in.Request.VCores == 3:
 			panic("three")
