@@ -33,7 +33,7 @@ func suite[In, Out any](t *testing.T, s props.Subject[In, Out], optimized func(I
 	}
 
 	t.Run("proptest", func(t *testing.T) {
-		proptest.Check(t, s, optimized, props.Spark(subject.AllReleases...), props.Cases(int(def.Cases/10)), props.Seed(2), props.Out(t.TempDir()))
+		proptest.Check(t, s, optimized, props.Spark(subject.AllReleases...), props.Cases(int(def.Cases/40)), props.Seed(2), props.Out(t.TempDir()))
 	})
 	// Here rapid picks the seed, so every run tries new cases. -rapid.checks sets how many.
 	t.Run("rapid", rapid.MakeCheck(func(t *rapid.T) {

@@ -1,10 +1,11 @@
 package main
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/kballard/go-shellquote"
@@ -14,18 +15,22 @@ import (
 
 const faulty = "./testdata/faulty"
 
+// firstBuild keeps tests that start together from each compiling the same packages.
+var firstBuild sync.Once
+
 // campaignArgs is a campaign on the faulty package, with folders of its own.
 func campaignArgs(t *testing.T, names ...string) (args []string, state string) {
 	t.Helper()
+	firstBuild.Do(func() { verifyWith(t.Context(), "", "fuzz", "FuzzNone", "--package", faulty, "--state", t.TempDir()) })
 	state = t.TempDir()
-	return append([]string{"fuzz", "--package", faulty, "--state", state, "--out", t.TempDir(), "--json", "--time", "2s"}, names...), state
+	return append([]string{"fuzz", "--package", faulty, "--state", state, "--out", t.TempDir(), "--json", "--time", "1s"}, names...), state
 }
 
 // resumeUntil runs a campaign again and again, since how far one gets depends on the machine.
 func resumeUntil(t *testing.T, args []string, done func(report.Report) bool) report.Report {
 	t.Helper()
 	var got outcome
-	for range 8 {
+	for range 12 {
 		if got = verifyWith(t.Context(), "", args...); got.code != 2 && done(got.report(t)) {
 			return got.report(t)
 		}
@@ -55,25 +60,30 @@ func TestCampaignShrinksEveryFaultAndEachReplays(t *testing.T) {
 		"assign/changed-input":    `{"app":{"memory_per_executor_mb":0},"workers":[{"cores_free":0,"memory_free_mb":0},{"cores_free":1,"memory_free_mb":0}]}`,
 		"target/crash":            `{"target":0,"to_add":0,"executors":1001,"needed":0}`,
 	}
-	args, _ := campaignArgs(t, "normalize", "assign", "target", "FuzzPlain")
-	found := fuzzedFindings(resumeUntil(t, args, func(r report.Report) bool {
-		found := fuzzedFindings(r)
-		for check := range minimal {
-			if found[check].Input == nil {
-				return false
-			}
-		}
-		return found["FuzzPlain/crash"].File != ""
-	}))
+	// A campaign shrinks its old failures anew, so each target is resumed by itself.
+	found := map[string]report.Finding{}
+	for name, faults := range map[string]int{"normalize": 3, "assign": 1, "target": 1, "FuzzPlain": 1} {
+		args, _ := campaignArgs(t, name)
+		resumeUntil(t, args, func(r report.Report) bool {
+			own := fuzzedFindings(r)
+			maps.Copy(found, own)
+			maps.DeleteFunc(own, func(check string, _ report.Finding) bool { return strings.HasSuffix(check, "/wrong-answer") })
+			return len(own) == faults
+		})
+	}
+	replay, headings := []string{"replay"}, []string{}
 	for check, want := range minimal {
 		f := found[check]
 		if _ = f.Input.Compact(); string(f.Input) != want {
-			t.Errorf("%s shrinks to %s, want %s", check, f.Input, want)
+			t.Fatalf("%s shrinks to %s, want %s", check, f.Input, want)
 		}
-		words, _ := shellquote.Split(f.Replay)
-		expect(t, 1, words[slices.Index(words, "replay"):], "FINDING "+check)
-		expect(t, 0, []string{"replay", f.File})
+		if !strings.HasSuffix(f.Replay, shellquote.Join("replay", f.File, "--package", faulty)) {
+			t.Errorf("%s is replayed by %s", check, f.Replay)
+		}
+		replay, headings = append(replay, f.File), append(headings, "FINDING "+check)
 	}
+	expect(t, 0, replay)
+	expect(t, 1, append(replay, "--package", faulty), headings...)
 	if saved, _ := os.ReadFile(found["FuzzPlain/crash"].File); !strings.HasPrefix(string(saved), "go test fuzz v1") {
 		t.Errorf("the plain target's input is saved as %q", saved)
 	}

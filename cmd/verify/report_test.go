@@ -27,7 +27,7 @@ func shardReports(t *testing.T, code, count int, args ...string) (files []string
 func TestMergedShardsAreTheWholeRun(t *testing.T) {
 	t.Parallel()
 	for code, args := range [][]string{
-		{"assign", "pod", "--cases", "1001"},
+		{"backend", "pod", "--cases", "1001"},
 		append([]string{"normalize", "--cases", "1001", "--out", t.TempDir()}, asProgram("refuses")...),
 	} {
 		whole := expect(t, code, append([]string{"--json"}, args...)).report(t)
