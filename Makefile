@@ -25,9 +25,9 @@ help: ## List the targets
 gate: ## Check impl against the model, the laws and the corpus
 	go run ./cmd/verify $(ARGS)
 
-# "make lint" vets. Some tests mostly wait, so more packages than cores run at once.
+# "make lint" vets. Some tests mostly wait, so more packages than cores run at once, and compiler and tests trade memory for time.
 test: ## Run every test
-	go test -vet=off -p 4 ./...
+	GOGC=400 GOMEMLIMIT=1GiB go test -vet=off -p 4 ./...
 
 race: ## Run every test under the race detector (needs a C compiler)
 	go test -race -timeout 1h ./...
@@ -85,7 +85,7 @@ mutate: ## Fail if a mutant of impl or model survives unexplained
 	go run ./internal/mutate $(ARGS)
 
 strength: ## Measure how soon each driver finds the listed faults
-	cd internal/faults && go test -timeout 0 -run TestStrength -strength
+	cd internal/faults && go test -timeout 0 -run 'TestStrength|TestEveryFault' -strength
 
 bench: ## Print benchstat tables; with SPARK_HOME, a Spark 4.1, time that too
 	mkdir -p bin

@@ -65,7 +65,7 @@ func TestAnythingElseGetsLineAndCause(t *testing.T) {
 		"f:3: not JSON: invalid UTF-8":           text(clean + strings.Replace(first, "é", "\xe9", 1)),
 		"f:1: not JSON: invalid character '{'":   text(first[:len(first)-1] + "\n" + second),
 		"(noticed on line 3)":                    text("{\n\"subject\":\"a\",\n}"),
-		`f:1: unknown key "wnt"`:                text(strings.Replace(first, "want", "wnt", 1)),
+		`f:1: unknown key "wnt"`:                 text(strings.Replace(first, "want", "wnt", 1)),
 		"f:3: not JSON: exceeded max depth":      io.MultiReader(text(clean), endless('[')),
 		"f:3: the case is longer than the limit": io.MultiReader(text(clean+`{"name":"`), endless('x')),
 	} {

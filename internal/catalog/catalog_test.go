@@ -57,11 +57,11 @@ func TestCorpusPassesOnModelAndImpl(t *testing.T) {
 }
 
 // A law that seldom applies, or a class that is seldom hit, is barely checked.
-func TestDefaultGatePassesAndReachesEveryLawAndClass(t *testing.T) {
+func TestDefaultRandomCasesPassAndReachEveryLawAndClass(t *testing.T) {
 	const leastHits = 100
 	forEachSubject(t, func(t *testing.T, entry *catalog.Entry) {
 		opts := engine.Options{Seed: engine.DefaultSeed, Releases: subject.AllReleases, Workers: runtime.GOMAXPROCS(0)}
-		opts.NoScope = true
+		opts.NoScope = true // the suites in props run it
 		result := entry.Impl.Run(t.Context(), opts)
 		mustPass(t, result)
 		for _, count := range slices.Concat(result.Laws, result.Classes) {
@@ -69,8 +69,6 @@ func TestDefaultGatePassesAndReachesEveryLawAndClass(t *testing.T) {
 				t.Errorf("%s is hit by %d random cases, fewer than %d", count.Name, count.Cases, leastHits)
 			}
 		}
-		opts.NoScope, opts.NoRandom = false, true
-		mustPass(t, entry.Impl.Run(t.Context(), opts))
 	})
 }
 

@@ -197,7 +197,7 @@ var _ = plant(props.Assign(), assignWithin(4, 8), []fault[spec.AssignInput, spec
 		}),
 	},
 	{
-		name: "the buffer holds 1,024 workers", origin: optimizing, small: assignWithin(1025, math.MaxInt32),
+		name: "the buffer holds 1,024 workers", origin: optimizing, slow: true, small: assignWithin(1025, math.MaxInt32),
 		answer: eachWorker(func(i int, _ spec.App, w *spec.Worker) {
 			if i >= 1024 {
 				w.CoresFree = 0

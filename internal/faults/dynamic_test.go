@@ -69,13 +69,13 @@ var _ = plant(props.Dynamic(), timelineOfAtMost(5), []fault[spec.DynamicInput, s
 	{name: "2.4 skips empty rounds without moving its timer", origin: optimizing, answer: managerWith(timerPhaseLost)},
 	{name: "a retried kill reuses its list", origin: optimizing, answer: managerWith(retryKeepsVictims), small: timelineOfAtMost(7)},
 	{
-		name: "times are float32", origin: optimizing,
+		name: "times are float32", origin: optimizing, slow: true,
 		answer: misread(misreadTimeline(func(e *spec.DynamicEvent) { e.AtMS = int32(float32(e.AtMS)) }), func(in *spec.DynamicInput) {
 			in.UntilMS = int32(float32(in.UntilMS))
 		}),
 	},
 	{
-		name: "ticks are counted in 16 bits", origin: optimizing,
+		name: "ticks are counted in 16 bits", origin: optimizing, slow: true,
 		answer: tampered(impl.Dynamic, func(_ spec.DynamicInput, out *spec.DynamicOutput) {
 			for i := range out.Requests {
 				out.Requests[i].AtMS = 100 * int32(uint16(out.Requests[i].AtMS/100))

@@ -36,6 +36,8 @@ type fault[In, Out any] struct {
 	breaks []string
 	// small says whether a finding's input has shrunk far enough. Nil takes the subject's rule.
 	small func(In) bool
+	// slow marks a fault whose smallest case is so long that only "make strength" waits for the shrinker.
+	slow bool
 }
 
 // plantedFault is a fault with its types hidden.
@@ -47,6 +49,7 @@ type plantedFault struct {
 	underLaws func(keep func(law string) bool) engine.Job
 	breaks    []string
 	small     func(input []byte) bool
+	slow      bool
 	// underPlainRapid hunts the fault with the baseline of the strength table.
 	underPlainRapid func(t *testing.T, seed int64) catch
 }
@@ -61,7 +64,7 @@ func plant[In, Out any](s props.Subject[In, Out], small func(In) bool, faults []
 			f.small = small
 		}
 		planted = append(planted, plantedFault{
-			subject: def.Name, name: f.name, origin: f.origin, job: engine.NewJob(def, f.answer), breaks: f.breaks,
+			subject: def.Name, name: f.name, origin: f.origin, job: engine.NewJob(def, f.answer), breaks: f.breaks, slow: f.slow,
 			underLaws: func(keep func(string) bool) engine.Job {
 				narrowed := *def
 				narrowed.Laws = nil
@@ -119,13 +122,13 @@ func TestEveryFaultIsFoundAndShrunk(t *testing.T) {
 	for _, f := range planted {
 		t.Run(f.subject+"/"+f.name, func(t *testing.T) {
 			t.Parallel()
-			finding := firstFinding(t, f.job, engine.Options{})
+			shrunk := !f.slow || *strength
+			finding := firstFinding(t, f.job, engine.Options{NoShrink: !shrunk})
 			if finding == nil {
 				t.Fatal("the default gate misses it")
 			}
-			t.Logf("\n%s", finding.Text(f.subject, term.Style{}))
-			if !f.small(finding.Input) {
-				t.Error("the finding is not small enough")
+			if shrunk && !f.small(finding.Input) {
+				t.Errorf("the finding is not small enough:\n%s", finding.Text(f.subject, term.Style{}))
 			}
 		})
 	}
@@ -143,7 +146,7 @@ func TestEveryLawCanFail(t *testing.T) {
 					t.Fatal("no planted fault claims to break it")
 				}
 				job := planted[breaker].underLaws(func(name string) bool { return name == law.Name })
-				if finding := firstFinding(t, job, engine.Options{LawsOnly: true}); finding == nil || finding.Check != law.Name {
+				if finding := firstFinding(t, job, engine.Options{LawsOnly: true, NoShrink: true}); finding == nil || finding.Check != law.Name {
 					t.Errorf("it does not fail on %q", planted[breaker].name)
 				}
 			})

@@ -67,7 +67,7 @@ var _ = plant(props.Stages(), smallJob(6, 6), []fault[spec.StagesInput, spec.Sta
 		}),
 	},
 	{
-		name: "task counts are 16 bits", origin: optimizing,
+		name: "task counts are 16 bits", origin: optimizing, slow: true,
 		answer: eachStage(func(_ spec.StagesInput, s *spec.Stage) { s.Tasks &= 0xffff }),
 	},
 	{
