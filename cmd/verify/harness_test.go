@@ -26,6 +26,8 @@ func init() {
 		actAsProgram(os.Args[2], os.Args[3:])
 		os.Exit(0)
 	}
+	// Under the race detector a process lingers for a second as it exits, which would pass for a hang.
+	_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
 }
 
 // actAsProgram answers normalize rightly, except that it misbehaves in the named way on a request of 5 MiB or more with 3 vcores or more.
